@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from components import server, sign_in
+from components.shell import server, sign_in
 
 HERE = Path(__file__).resolve().parent
 ICON = HERE / "components" / "icon.svg"
@@ -41,7 +41,7 @@ def main() -> None:
     links = {st.Page(HERE / "pages" / f"{page.name}.py", title=page.name.title()): page for page in PAGES}
     link = st.navigation(list(links), position="top")
     if sign_in.admitted():
-        from components import shell
+        from components.shell import run as shell
 
         shell.run(link, links[link].controls, links[link].needs_receipts)
 

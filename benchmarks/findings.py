@@ -14,15 +14,15 @@ import polars as pl
 
 import mining
 from benchmarks import planted, tills
+from mining.analysis.chance.model import Chance
 from mining.analysis.findings.assessment import assess
 from mining.analysis.findings.cards import cards
-from mining.analysis.findings.chance import Chance
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import findings_for, rank
 from mining.analysis.findings.substitutes import rarely_together
 from mining.analysis.findings.survey import survey_pairs
 from mining.analysis.findings.triples import add_triples
-from mining.analysis.pairs import pair_counts
+from mining.search.pairs import pair_counts
 
 SEEDS = range(5)
 REAL: dict[str, Callable[[], mining.Baskets]] = {

@@ -47,7 +47,7 @@ def basketlens(task: Task, algorithm: str, source: str = "Baskets") -> Call:
     import polars as pl
 
     import mining
-    from mining.rows import Rows
+    from mining.core.rows import Rows
 
     def mine(baskets: Any) -> Sized:
         settings = {"algorithm": algorithm, "min_count": task.count, "min_confidence": task.confidence}

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mining.analysis.ragged import incidence
 from mining.baskets import Baskets, merge_lines
-from mining.rows import Rows
+from mining.core.rows import Rows
+from mining.core.sparse import incidence
 
 STORES = 10
 

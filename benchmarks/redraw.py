@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from components.sources import SUPERMARKET
+from components.session.datasets import SUPERMARKET
 from tests import harness
 
 THRESHOLDS = {"min_count": 9, "min_confidence": 0.1}

@@ -21,7 +21,7 @@ import psutil
 import mining
 from benchmarks.tills import scaled_csv
 from mining import spark
-from mining.patterns.counting import count_by_group
+from mining.search.counting import count_by_group
 from tests.harness import executors_of
 
 MASTER = "local-cluster[2,1,3072]"

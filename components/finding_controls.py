@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from components import state
-from components.text import plain
+from components.session import state
 from components.view import View
-from components.widgets import bound
+from components.widgets.bound import bound
+from components.widgets.text import plain
 
 _ORDERS = {
     "interest": "Interest",

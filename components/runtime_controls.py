@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from components.widgets import kept
+from components.widgets.bound import kept
 from mining.algorithms import KINDS
 from mining.analysis.runtime.curves import algorithms_for, duration
+from mining.text.words import percent
 from mining.thresholds import Thresholds
-from mining.words import percent
 
 _AXES = ("support", "density", "basket length")
 _FIRST_CHOICE = ("auto", "eclat", "fpgrowth", "apriori", "charm", "mlxtend-fpgrowth")

@@ -11,24 +11,24 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 import mining
-from components import state
-from components.memory import EVERYONE, memory
-from components.sources import Source
-from components.text import plain
+from components.session import state
+from components.session.datasets import Source
+from components.session.memory import EVERYONE, memory
+from components.widgets.text import plain
 from mining import saved
-from mining.analysis.overview import item_frequencies
+from mining.analysis.overview.totals import item_frequencies
 from mining.baskets import Baskets
+from mining.cli.hosting import Hosting
+from mining.core.job import Job
 from mining.errors import InputError, TooManyPatterns
-from mining.hosting import Hosting
 from mining.itemsets import Itemsets
-from mining.job import Job
-from mining.mined import Saved
-from mining.patterns.budget import NoCountFits
 from mining.reading import Reading, read
 from mining.rules import Rules
+from mining.saved.opened import Saved
+from mining.search.budget import NoCountFits
 from mining.settings import Settings
+from mining.text.words import counted, percent
 from mining.thresholds import Thresholds
-from mining.words import counted, percent
 
 T = TypeVar("T")
 

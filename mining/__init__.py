@@ -8,11 +8,11 @@ __version__ = "0.1.0"
 # A name is imported on first use, so that a command pays only for the parts that it runs.
 _HOMES = {
     "Baskets": "baskets",
-    "Cancelled": "job",
+    "Cancelled": "core.job",
     "FindingOptions": "analysis.findings.options",
     "InputError": "errors",
     "Itemsets": "itemsets",
-    "Job": "job",
+    "Job": "core.job",
     "ReadOptions": "reading",
     "Recommender": "analysis.recommendation",
     "Rules": "rules",

@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.core.rows import Rows, ids_of
 from mining.errors import InputError
-from mining.rows import Rows, ids_of
 from mining.slices import Slice
 
 UNCATEGORISED = "(uncategorised)"

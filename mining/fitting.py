@@ -11,7 +11,7 @@ from mining.baskets import UNCATEGORISED, Baskets
 from mining.errors import InputError
 from mining.settings import Pin, Settings
 from mining.slices import Slice
-from mining.words import listed
+from mining.text.words import listed
 
 
 class Misfit(NamedTuple):

@@ -13,15 +13,15 @@ from mining.algorithms import algorithm_for
 from mining.algorithms.output import Overflow
 from mining.algorithms.problem import Census
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.results import Result
+from mining.core.rows import Rows, code_type
 from mining.errors import InputError
-from mining.job import Job
-from mining.patterns.budget import too_many, with_budget
-from mining.patterns.constraints import Constraints, Values
-from mining.patterns.lookup import Counter
-from mining.patterns.ordering import row_numbers, top_rows
-from mining.patterns.search import Branch, Search
-from mining.results import Result
-from mining.rows import Rows, code_type
+from mining.search.budget import too_many, with_budget
+from mining.search.constraints import Constraints, Values
+from mining.search.lookup import Counter
+from mining.search.ordering import row_numbers, top_rows
+from mining.search.search import Branch, Search
 from mining.thresholds import Thresholds
 
 if TYPE_CHECKING:

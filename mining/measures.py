@@ -222,7 +222,7 @@ def chi_squared(n: int, a: Any, b: Any, ab: Any) -> Floats:
     lower_is_stronger=True,
 )
 def fisher_p(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    from mining.fisher import upper_tail
+    from mining.core.fisher import upper_tail
 
     return upper_tail(n, _floats(a), _floats(b), _floats(ab))
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mining.baskets import Baskets
+from mining.core.job import Job
 from mining.errors import TooManyPatterns
-from mining.job import Job
 from mining.rules import Rules, mine_rules
 from mining.thresholds import Thresholds
 

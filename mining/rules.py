@@ -14,17 +14,17 @@ from numpy.typing import NDArray
 from mining.algorithms.output import Overflow
 from mining.algorithms.tasks import spread
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.results import Result
+from mining.core.rows import Rows, code_type
 from mining.errors import InputError
 from mining.itemsets import Itemsets, Request
-from mining.job import Job
 from mining.measures import Counts, measure_named
-from mining.patterns.budget import too_many, with_budget
-from mining.patterns.constraints import NO_MAX_LENGTH, Values
-from mining.patterns.ordering import row_numbers, top_rows
-from mining.patterns.redundancy import redundant
-from mining.patterns.splitting import split, without
-from mining.results import Result
-from mining.rows import Rows, code_type
+from mining.search.budget import too_many, with_budget
+from mining.search.constraints import NO_MAX_LENGTH, Values
+from mining.search.ordering import row_numbers, top_rows
+from mining.search.redundancy import redundant
+from mining.search.splitting import split, without
 from mining.thresholds import Thresholds
 
 if TYPE_CHECKING:
@@ -158,7 +158,7 @@ class Rules(Result):
 
     def to_mlxtend(self) -> "pd.DataFrame":
         """The frame that mlxtend's `association_rules` would give."""
-        from mining.patterns.mlxtend_frame import rules_frame
+        from mining.search.mlxtend_frame import rules_frame
 
         return rules_frame(self)
 

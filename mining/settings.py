@@ -9,11 +9,11 @@ from typing import Literal, Self
 import pydantic
 
 from mining.analysis.findings.options import FindingOptions
-from mining.analysis.wording import arrow
+from mining.core.options import Many, explain, option, options
 from mining.errors import InputError
-from mining.options import Many, explain, option, options
 from mining.reading import ReadOptions
 from mining.slices import Slice
+from mining.text.rules import arrow
 from mining.thresholds import Thresholds
 
 FORMAT = "basketlens settings"

@@ -11,10 +11,18 @@ import polars as pl
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, PlainSerializer
 
+from mining.core.options import option, options
 from mining.errors import InputError
-from mining.options import option, options
-from mining.periods import MONTHS, WEEKDAYS, day_words, hour_words, month_words, span_words, weekday_words
-from mining.words import listed
+from mining.text.periods import (
+    MONTHS,
+    WEEKDAYS,
+    day_words,
+    hour_words,
+    month_words,
+    span_words,
+    weekday_words,
+)
+from mining.text.words import listed
 
 if TYPE_CHECKING:
     from mining.baskets import Baskets

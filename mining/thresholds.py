@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from typing import Any, Self
 
+from mining.core.options import Many, option, options
 from mining.errors import InputError
-from mining.options import Many, option, options
 
 DEFAULT_SUPPORT = 0.01
 

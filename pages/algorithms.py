@@ -5,13 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from components import runtime_controls, show, state
-from components.text import bold, plain
+from components import runtime_controls
+from components.session import state
 from components.view import current
+from components.widgets import show
+from components.widgets.text import bold, plain
 from mining.algorithms import ALGORITHMS
 from mining.analysis.runtime import cases
+from mining.analysis.runtime.charts import itemsets_plot, runtime_plot
 from mining.analysis.runtime.curves import Curves
-from mining.charts.runtime import itemsets_plot, runtime_plot
 from mining.errors import InputError
 
 REDRAW_SECONDS = 0.7  # Drawing takes processor time from the runs.

@@ -1,7 +1,8 @@
 """When and where: hot spots, two slices side by side, and one rule across hours, days, months or stores."""
 
-from components import show, slice_views
+from components.compare import views as slice_views
 from components.view import current
+from components.widgets import show
 
 view = current()
 show.tabs(

@@ -2,9 +2,13 @@
 
 import streamlit as st
 
-from components import data_ledger, data_options, data_review, show, state
-from components.text import plain
+from components.data import ledger as data_ledger
+from components.data import options as data_options
+from components.data import review as data_review
+from components.session import state
 from components.view import current
+from components.widgets import show
+from components.widgets.text import plain
 from mining.reading import Reading
 
 view, session = current(), state.session()

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from components import finding_cards, finding_controls, show, surveys
+from components import finding_controls, surveys
+from components.findings import cards as finding_cards
 from components.view import current
+from components.widgets import show
 from mining.analysis.findings import cards
 from mining.analysis.findings.shortlist import rank, rank_all
 from mining.analysis.findings.substitutes import survey_substitutes

@@ -3,14 +3,15 @@
 import streamlit as st
 
 import mining
-from components import item_picker, show
-from components.text import plain
 from components.view import current
-from mining.analysis import demand, overview
+from components.widgets import item_picker, show
+from components.widgets.text import plain
+from mining.analysis.overview import demand
+from mining.analysis.overview import totals as overview
 from mining.charts.findings import companions_chart
 from mining.charts.items import frequency_plot, size_plot
 from mining.charts.time import day_plot, week_plot
-from mining.words import top_of
+from mining.text.words import top_of
 
 BARS = 15
 view = current()

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from components import item_picker, rule_filters, show
-from components.text import plain
+from components.rules import filters as rule_filters
 from components.view import current
-from components.widgets import choose, kept
+from components.widgets import item_picker, show
+from components.widgets.bound import choose, kept
+from components.widgets.text import plain
 from mining.analysis.exploration.graph import TOP, rule_graph
-from mining.charts.network import network
+from mining.analysis.exploration.network_chart import network
 
 FOCUS = "network focus"
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from components import item_picker, show
-from components.text import bold, plain
 from components.view import current
-from components.widgets import choose, kept
+from components.widgets import item_picker, show
+from components.widgets.bound import choose, kept
+from components.widgets.text import bold, plain
+from mining.analysis.comparison.charts import hit_rate_plot
 from mining.analysis.recommendation import METHODS, Recommender, evaluate
-from mining.charts.comparison import hit_rate_plot
 
 view = current()
 

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from components import report_controls, surveys
+from components import surveys
+from components.report import controls as report_controls
 from components.view import current
+from mining.core.job import Job
 from mining.export.report import Report, compose
-from mining.job import Job
 
 view = current()
 settings, source = view.settings, view.source

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from components import item_picker, rule_filters, rule_views, show
+from components.rules import filters as rule_filters
+from components.rules import views as rule_views
 from components.view import current
+from components.widgets import item_picker, show
 
 view = current()
 

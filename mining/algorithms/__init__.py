@@ -2,7 +2,7 @@
 
 An algorithm is a function `(problem: Problem, job: Job) -> Patterns` that lists the frequent itemsets of
 `problem.py`'s input through `output.py`. Item constraints, the closed and maximal kinds, the order of the
-result and the threshold to suggest past the budget are the work of `mining.patterns.search`.
+result and the threshold to suggest past the budget are the work of `mining.search.search`.
 """
 
 from collections.abc import Callable, Mapping

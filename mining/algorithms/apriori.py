@@ -31,8 +31,8 @@ from mining.algorithms.projection import (
 )
 from mining.algorithms.tasks import batches
 from mining.algorithms.trail import Trails
-from mining.jit import stopped
-from mining.job import Job
+from mining.core.compiling import stopped
+from mining.core.job import Job
 
 
 class Joinable(NamedTuple):

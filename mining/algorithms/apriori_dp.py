@@ -16,8 +16,8 @@ from mining.algorithms.output import Out
 from mining.algorithms.problem import Ints, Problem
 from mining.algorithms.tasks import batches
 from mining.algorithms.trail import Trails
-from mining.jit import stopped
-from mining.job import Job
+from mining.core.compiling import stopped
+from mining.core.job import Job
 
 _BAND_CELLS = 1 << 21
 

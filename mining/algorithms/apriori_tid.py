@@ -17,8 +17,8 @@ from mining.algorithms.levels import COUNT, ITEM, keep_levels
 from mining.algorithms.machine import helper
 from mining.algorithms.problem import Ints, Problem
 from mining.algorithms.trail import Trails
-from mining.jit import kernel, stopped
-from mining.job import Job
+from mining.core.compiling import kernel, stopped
+from mining.core.job import Job
 
 MOST_IDS = 1 << 23
 _PIECE_IDS = 1 << 17

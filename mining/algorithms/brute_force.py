@@ -10,9 +10,9 @@ import numpy as np
 from mining.algorithms.machine import aligned_words, bare, intersect, words_for
 from mining.algorithms.output import Out, Patterns, collect, emit
 from mining.algorithms.problem import Ints, Problem
+from mining.core.compiling import stopped
+from mining.core.job import Job
 from mining.errors import InputError
-from mining.jit import stopped
-from mining.job import Job
 
 # A step is one combination against 64 baskets. This many take a few seconds.
 _MOST_STEPS = 10**10

@@ -35,8 +35,8 @@ from mining.algorithms.projection import (
     source_of,
 )
 from mining.algorithms.witnesses import Root, faintly_witnessed, witnessed
-from mining.jit import stopped
-from mining.job import Job
+from mining.core.compiling import stopped
+from mining.core.job import Job
 
 # The columns of `Stack.levels`. The entries before _NEXT are witnesses, and the others are candidates,
 # of which those before _STOP start a branch.

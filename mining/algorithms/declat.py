@@ -21,7 +21,7 @@ from mining.algorithms.projection import (
     searcher,
     source_of,
 )
-from mining.job import Job
+from mining.core.job import Job
 
 _FIRST, _NEXT, _END = range(3)  # The columns of `Stack.levels`: where a level's candidates are.
 

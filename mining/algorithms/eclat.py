@@ -28,9 +28,9 @@ from mining.algorithms.projection import (
     source_of,
 )
 from mining.algorithms.trail import REPEAT, UNLISTED, Trails
-from mining.jit import stopped
-from mining.job import Job
-from mining.words import listed
+from mining.core.compiling import stopped
+from mining.core.job import Job
+from mining.text.words import listed
 
 # The columns of `Stack.levels`: where a level's candidates are, and what was known when it began.
 _FIRST, _NEXT, _COUNT, _VALUE, _PATTERNS, _ITEMS, _USED, _FREE = range(8)

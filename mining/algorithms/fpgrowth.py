@@ -17,8 +17,8 @@ from mining.algorithms.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, run
 from mining.algorithms.problem import Ints, Problem
 from mining.algorithms.projection import item_batches
 from mining.algorithms.trail import REPEAT, UNLISTED, Trails
-from mining.jit import stopped
-from mining.job import Job
+from mining.core.compiling import stopped
+from mining.core.job import Job
 
 # The columns of `Forest.levels`. A tree's header entries run from FIRST to END, and NEXT is the one to mine.
 _FIRST, _NEXT, _END, _TOP, _VALUE, _PATTERNS, _ITEMS = range(7)

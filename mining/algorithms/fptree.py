@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from mining.algorithms.machine import bare, helper
 from mining.algorithms.problem import Ints, Layout, Problem
 from mining.algorithms.tasks import batches
-from mining.jit import stopped
-from mining.job import Job
+from mining.core.compiling import stopped
+from mining.core.job import Job
 
 # The columns of a node. NONE is the root as a parent, the end of a chain as a link, and a dropped item.
 PARENT, ITEM, WEIGHT, LINK = range(4)

@@ -15,8 +15,8 @@ from mining.algorithms.output import Overflow, Written
 from mining.algorithms.problem import Ints, Limits, Problem
 from mining.algorithms.tasks import batches
 from mining.algorithms.trail import UNLISTED, Trails
+from mining.core.job import BUDGET, Job
 from mining.errors import InputError
-from mining.job import BUDGET, Job
 
 PARENT, ITEM, COUNT = range(3)
 

@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from mining.jit import kernel
+from mining.core.compiling import kernel
 
 BLOCK = 8  # Words in a vector. A bit set of more than one word is padded to whole blocks.
 LANES = 16  # 32-bit numbers in a vector.

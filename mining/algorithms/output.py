@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from mining.algorithms.machine import bare, helper
 from mining.algorithms.problem import Ints, Limits, Problem
 from mining.algorithms.tasks import spread
-from mining.jit import stopped
-from mining.job import Job
-from mining.rows import Rows
+from mining.core.compiling import stopped
+from mining.core.job import Job
+from mining.core.rows import Rows
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from mining.algorithms.machine import LANES, aligned_words, bare, words_for
 from mining.algorithms.tasks import spread
-from mining.job import Job
-from mining.rows import Rows
+from mining.core.job import Job
+from mining.core.rows import Rows
 
 Ints = NDArray[Any]
 

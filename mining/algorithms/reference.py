@@ -20,9 +20,9 @@ import psutil
 from mining.algorithms import eclat
 from mining.algorithms.output import Patterns, take_spare
 from mining.algorithms.problem import Problem
+from mining.core.job import WORKERS, Job
+from mining.core.rows import Rows
 from mining.errors import InputError
-from mining.job import WORKERS, Job
-from mining.rows import Rows
 
 MOST_BYTES = 4 * 10**9
 _IDLE_BYTES = 400 * 10**6

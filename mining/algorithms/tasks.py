@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.job import Job
+from mining.core.job import Job
 
 R = TypeVar("R")
 

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from mining.algorithms.machine import CHUNK, bare, copy_bytes, put_number
 from mining.algorithms.output import Written, assemble
 from mining.algorithms.problem import Ints
-from mining.jit import stopped
-from mining.job import Job
-from mining.rows import Rows
+from mining.core.compiling import stopped
+from mining.core.job import Job
+from mining.core.rows import Rows
 
 UNLISTED, REPEAT = 0, -1
 

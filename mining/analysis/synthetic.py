@@ -12,8 +12,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from mining.baskets import Baskets
+from mining.core.rows import Rows
 from mining.errors import InputError
-from mining.rows import Rows
 
 _BUNDLE_LENGTH = 4
 

@@ -5,7 +5,7 @@ import polars as pl
 
 from mining.analysis.findings.shortlist import Findings
 from mining.charts.style import BLUE, GREY, ORANGE, faded, figure, label
-from mining.words import counted, number, percent
+from mining.text.words import counted, number, percent
 
 _GRID = "display:grid;grid-template-columns:auto 1fr auto;gap:.35em .7em;align-items:center;margin:.3em 0"
 _BAR = "height:1.1em;min-width:2px;border-radius:3px;print-color-adjust:exact"

@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import polars as pl
 
 from mining.charts.style import BLUE, figure, label
-from mining.words import percent, shortened
+from mining.text.words import percent, shortened
 
 _SIZES_DRAWN = 0.99
 

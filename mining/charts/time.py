@@ -4,9 +4,9 @@ import plotly.graph_objects as go
 import polars as pl
 
 from mining.charts.style import BLUE, SCALE, SKY, figure
-from mining.periods import WEEKDAYS
-from mining.results import Table
-from mining.words import counted, percent
+from mining.core.results import Table
+from mining.text.periods import WEEKDAYS
+from mining.text.words import counted, percent
 
 # With fewer days than this, a weekly average would hide more than it shows.
 _DAYS_TO_SMOOTH = 60

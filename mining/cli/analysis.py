@@ -10,15 +10,15 @@ import polars as pl
 from typer import Option
 
 from mining.analysis.findings.options import FindingOptions
-from mining.analysis.overview import headlines, item_frequencies
+from mining.analysis.overview.totals import headlines, item_frequencies
 from mining.cli.flags import given
 from mining.cli.output import Destination, Top
 from mining.cli.patterns import Mining, RuleThresholds
 from mining.cli.study import Data, Given
 from mining.cli.terminal import note, print_table, printable, say
+from mining.core.files import whole_file
 from mining.errors import InputError
 from mining.export.facts import account
-from mining.export.files import whole_file
 from mining.slices import Slice
 
 Choices = Annotated[Given, given(FindingOptions, "Findings")]

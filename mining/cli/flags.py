@@ -18,7 +18,7 @@ from pydantic.fields import FieldInfo
 from typer import Option
 from typer.core import TyperCommand
 
-from mining.words import share_of
+from mining.text.words import share_of
 
 _METAVARS = {int: "N", float: "X", date: "DATE", Path: "PATH"}
 

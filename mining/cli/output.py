@@ -12,10 +12,10 @@ from typer import Option
 from mining.cli.flags import made_by
 from mining.cli.study import Study
 from mining.cli.terminal import note, print_table, say
+from mining.core.files import whole_file
 from mining.errors import InputError
 from mining.export import tables
-from mining.export.files import whole_file
-from mining.words import counted, top_of
+from mining.text.words import counted, top_of
 
 _SCREEN_ROWS = 40
 

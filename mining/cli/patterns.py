@@ -12,11 +12,11 @@ from mining.cli.saved import open_saved, thresholds_for, write_saved
 from mining.cli.spark import OnSpark
 from mining.cli.study import Data, Given, Study
 from mining.cli.terminal import note
+from mining.core.job import BUDGET
 from mining.errors import InputError
-from mining.job import BUDGET
 from mining.measures import MEASURES
+from mining.text.words import counted, percent
 from mining.thresholds import Thresholds
-from mining.words import counted, percent
 
 if TYPE_CHECKING:
     from mining.itemsets import Itemsets
@@ -74,7 +74,7 @@ def itemsets(
 
     A whole result that is written as Parquet can be opened in place of the data, here and in the dashboard.
     """
-    from mining.mined import Origin
+    from mining.saved.opened import Origin
 
     study.choose(thresholds=thresholds, algorithm=miner.algorithm)
     with study.working(output.path, miner.budget) as job:

@@ -12,10 +12,10 @@ from mining import __version__
 from mining.cli.analysis import compare, findings, recommend, report, summary
 from mining.cli.flags import Sectioned, expanded, flag
 from mining.cli.patterns import itemsets, rules
+from mining.cli.serve import serve
 from mining.cli.terminal import note, say
 from mining.errors import InputError, TooManyPatterns
-from mining.serve import serve
-from mining.words import listed
+from mining.text.words import listed
 
 COMMANDS: list[Callable[..., None]] = [serve, summary, itemsets, rules, findings, compare, recommend, report]
 _MOST_CHOICES = 12

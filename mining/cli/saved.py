@@ -7,11 +7,11 @@ from mining.cli.flags import flag
 from mining.cli.study import Study
 from mining.cli.terminal import note
 from mining.errors import InputError
-from mining.words import counted
+from mining.text.words import counted
 
 if TYPE_CHECKING:
     from mining.itemsets import Itemsets
-    from mining.mined import Origin, Saved
+    from mining.saved.opened import Origin, Saved
     from mining.thresholds import Thresholds
 
 

@@ -15,13 +15,13 @@ from mining.cli.study import Study
 from mining.cli.terminal import note
 from mining.errors import InputError
 from mining.slices import Slice
+from mining.text.words import counted
 from mining.thresholds import Thresholds
-from mining.words import counted
 
 if TYPE_CHECKING:
     from mining.itemsets import Itemsets
-    from mining.mined import Origin
     from mining.rules import Rules
+    from mining.saved.opened import Origin
     from mining.spark import SparkBaskets
 
 

@@ -13,14 +13,14 @@ from typer import Argument, Option
 from mining.baskets import Baskets
 from mining.cli.flags import flag, given, made_by
 from mining.cli.terminal import note, progress
+from mining.core.files import AnyPath, check_target, whole_file
+from mining.core.job import Job
 from mining.errors import InputError
-from mining.export.files import AnyPath, check_target, whole_file
-from mining.job import Job
 from mining.reading import Reading, ReadOptions, read
 from mining.settings import MOST_BYTES, Settings
 from mining.slices import Slice
+from mining.text.words import counted, listed
 from mining.thresholds import Thresholds
-from mining.words import counted, listed
 
 Given = dict[str, Any]
 

@@ -10,9 +10,9 @@ from typing import Any
 import polars as pl
 from rich.cells import cell_len
 
-from mining.export.tables import flat
+from mining.core.cells import flat
 from mining.measures import MEASURES
-from mining.words import number, percent
+from mining.text.words import number, percent
 
 # Control codes, and the marks that turn the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

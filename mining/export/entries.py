@@ -8,17 +8,17 @@ import plotly.graph_objects as go
 
 from mining.analysis.comparison import compare, compare_slices
 from mining.analysis.comparison.changes import Kind
+from mining.analysis.comparison.charts import across_plot, changes_plot
 from mining.analysis.exploration.explain import explain
 from mining.analysis.findings.cards import Card, cards
 from mining.analysis.findings.shortlist import findings_for
 from mining.analysis.findings.survey import Survey, survey_pairs
 from mining.baskets import Baskets
-from mining.charts.comparison import across_plot, changes_plot
+from mining.core.job import Job
 from mining.errors import InputError
 from mining.export.facts import discreet, identifies
-from mining.job import Job
 from mining.settings import Pin, Settings
-from mining.words import listed, number, percent
+from mining.text.words import listed, number, percent
 
 _MOVERS = 5
 _WHISKERS = "Each whisker spans the range in which the true figure probably lies (95%)."

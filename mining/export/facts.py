@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from mining.baskets import Baskets
-from mining.periods import span_words
 from mining.reading import Reading
 from mining.slices import Slice, day_range, texts
+from mining.text.periods import span_words
+from mining.text.words import counted, listed, money, number, percent
 from mining.thresholds import Thresholds
-from mining.words import counted, listed, money, number, percent
 
 Lines = list[tuple[str, str]]
 

@@ -11,27 +11,27 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from mining.analysis.exploration.graph import rule_graph
+from mining.analysis.exploration.network_chart import network
 from mining.analysis.findings import cards
 from mining.analysis.findings.shortlist import rank
 from mining.analysis.findings.survey import Survey, survey_pairs
 from mining.analysis.findings.triples import add_triples
-from mining.analysis.overview import Headline, headlines, item_frequencies
+from mining.analysis.overview.totals import Headline, headlines, item_frequencies
 from mining.baskets import Baskets
 from mining.charts.findings import picture
 from mining.charts.items import frequency_plot
-from mining.charts.network import network
 from mining.charts.style import CONFIG
+from mining.core.job import Job
 from mining.errors import InputError
 from mining.export import facts
 from mining.export.entries import Entry, Recount
-from mining.job import Job
-from mining.periods import day_words
 from mining.proposals import starting_thresholds
 from mining.reading import Reading
 from mining.rules import Rules, mine_rules
 from mining.settings import Settings
 from mining.slices import Slice
-from mining.words import counted, top_of
+from mining.text.periods import day_words
+from mining.text.words import counted, top_of
 
 TITLE = "What customers buy together"
 # In pixels. Paper gets the same layout, scaled, so that charts need no second drawing.

@@ -1,8 +1,4 @@
-"""Tables as CSV, Excel, Parquet and JSON.
-
-A column's name may be a user's text, which Polars would read as a pattern, so columns are worked on one by
-one under a plain name.
-"""
+"""Tables as CSV, Excel, Parquet and JSON."""
 
 import codecs
 import io
@@ -13,15 +9,14 @@ from typing import BinaryIO
 
 import polars as pl
 
+from mining.core.cells import CELL, applied, flat, is_text, with_codes
+from mining.core.files import AnyPath, whole_file
+from mining.core.results import Result
 from mining.errors import InputError
-from mining.export.files import AnyPath, whole_file
-from mining.results import Result
 
 EXCEL_ROWS = 2**20 - 1  # A sheet's rows, less the header.
 _BATCH_ROWS = 250_000
-_ITEM_COLUMNS = ("item", "items", "antecedent", "consequent", "also_bought")
 _FORMULA = r"^[\s]*[=+\-@＝＋－＠]"
-_CELL = pl.col("cell")
 
 
 def to_bytes(table: pl.DataFrame | Result, format: str, catalog: pl.DataFrame | None = None) -> bytes:
@@ -74,54 +69,9 @@ def format_of(path: AnyPath) -> str:
     return format
 
 
-def with_codes(table: pl.DataFrame, catalog: pl.DataFrame | None) -> pl.DataFrame:
-    """The table with a column of product codes after each column of product names."""
-    if catalog is None or "code" not in catalog.columns or "code" in table.columns:
-        return table
-    names, codes = pl.Enum(catalog["item"]), catalog["code"].cast(pl.String)
-    columns = []
-    for column in table:
-        columns.append(column)
-        many = column.dtype == pl.List
-        title = column.name + ("_codes" if many else "_code")
-        named = _leaf(column) == names or (column.name in _ITEM_COLUMNS and _is_text(column))
-        if named and title not in table.columns:
-            lookup = (
-                _CELL.list.eval(_look_up(pl.element(), names, codes))
-                if many
-                else _look_up(_CELL, names, codes)
-            )
-            columns.append(_apply(column, lookup).alias(title))
-    return pl.DataFrame(columns)
-
-
-def flat(column: pl.Series) -> pl.Series:
-    """A column with one plain value to a cell. A list reads `pepper, "salt, coarse"`, as a CSV line would."""
-    if column.dtype != pl.List:
-        return _apply(column, _CELL.cast(pl.String)) if _is_text(column) else column
-    names = _leaf(column)
-    if isinstance(names, pl.Enum):  # Quote each name once, not wherever it stands.
-        quoted = _look_up(pl.element(), names, _apply(names.categories, _quoted(_CELL)))
-    else:
-        quoted = _quoted(pl.element().cast(pl.String).fill_null(""))
-    return _apply(column, _CELL.list.eval(quoted).list.join(", "))
-
-
-def _look_up(name: pl.Expr, names: pl.Enum, texts: pl.Series) -> pl.Expr:
-    """The text for each name. Inside lists, `gather` would work row by row, at a fifth of the speed."""
-    ids = name.cast(names, strict=False).to_physical().cast(pl.UInt32)
-    known = pl.int_range(len(texts), dtype=pl.UInt32, eager=True)
-    return ids.replace_strict(known, texts, default=None, return_dtype=pl.String)
-
-
-def _quoted(name: pl.Expr) -> pl.Expr:
-    quoted = '"' + name.str.replace_all('"', '""', literal=True) + '"'
-    return pl.when(name.str.contains(r'^["\s]|[,\r\n]')).then(quoted).otherwise(name)
-
-
 def _csv(table: pl.DataFrame, file: BinaryIO) -> None:
     def defused(column: pl.Series) -> pl.Series:
-        return _apply(column, _CELL.str.replace(_FORMULA, "'$0")) if column.dtype == pl.String else column
+        return applied(column, CELL.str.replace(_FORMULA, "'$0")) if column.dtype == pl.String else column
 
     header = pl.DataFrame([defused(pl.Series(str(at), [name])) for at, name in enumerate(table.columns)])
     file.write(header.write_csv(include_header=False).encode())
@@ -141,11 +91,11 @@ def _json(table: pl.DataFrame, file: BinaryIO) -> None:
 
 def _member(column: pl.Series) -> pl.Series:
     """Each cell as `"name":value`. JSON has no infinite number, and null means 0/0, so infinity is a word."""
-    value = pl.struct(_CELL).struct.json_encode().str.strip_prefix('{"cell":').str.strip_suffix("}")
+    value = pl.struct(CELL).struct.json_encode().str.strip_prefix('{"cell":').str.strip_suffix("}")
     if column.dtype.is_float():
-        word = pl.when(_CELL > 0).then(pl.lit('"Infinity"')).otherwise(pl.lit('"-Infinity"'))
-        value = pl.when(_CELL.is_infinite()).then(word).otherwise(value)
-    return _apply(column, pl.lit(json.dumps(column.name, ensure_ascii=False) + ":") + value)
+        word = pl.when(CELL > 0).then(pl.lit('"Infinity"')).otherwise(pl.lit('"-Infinity"'))
+        value = pl.when(CELL.is_infinite()).then(word).otherwise(value)
+    return applied(column, pl.lit(json.dumps(column.name, ensure_ascii=False) + ":") + value)
 
 
 def _parquet(table: pl.DataFrame, file: BinaryIO) -> None:
@@ -154,7 +104,7 @@ def _parquet(table: pl.DataFrame, file: BinaryIO) -> None:
     def plain(column: pl.Series) -> pl.Series:
         """Other readers stumble over lists of dictionary codes."""
         text = pl.List(pl.String) if column.dtype == pl.List else pl.String
-        return _apply(column, _CELL.cast(text)) if _is_text(column) else column
+        return applied(column, CELL.cast(text)) if is_text(column) else column
 
     with pq.ParquetWriter(file, pl.DataFrame([*map(plain, table.clear())]).to_arrow().schema) as writer:
         for batch in table.iter_slices(_BATCH_ROWS):
@@ -175,23 +125,11 @@ FORMATS: dict[str, Callable[[pl.DataFrame, BinaryIO], None]] = {
 }
 
 
-def _apply(column: pl.Series, expression: pl.Expr) -> pl.Series:
-    return column.alias("cell").to_frame().select(expression).to_series().alias(column.name)
-
-
-def _leaf(column: pl.Series) -> object:
-    return column.dtype.inner if isinstance(column.dtype, pl.List) else column.dtype
-
-
-def _is_text(column: pl.Series) -> bool:
-    return _leaf(column) in (pl.String, pl.Enum, pl.Categorical)
-
-
 def _is_ascii(table: pl.DataFrame) -> bool:
     def texts() -> Iterator[pl.Series]:
         yield pl.Series(table.columns, dtype=pl.String)
-        for column in filter(_is_text, table):
-            cells = _CELL.explode() if column.dtype == pl.List else _CELL
-            yield _apply(column, cells.unique().cast(pl.String))
+        for column in filter(is_text, table):
+            cells = CELL.explode() if column.dtype == pl.List else CELL
+            yield applied(column, cells.unique().cast(pl.String))
 
-    return not any(_apply(text, _CELL.str.contains(r"[^\x00-\x7f]")).any() for text in texts())
+    return not any(applied(text, CELL.str.contains(r"[^\x00-\x7f]")).any() for text in texts())

@@ -15,7 +15,7 @@ from mining.reading.options import LIMITS, ReadOptions
 from mining.reading.plan import Plan
 from mining.reading.spelling import level_name, name_key, one_spelling
 from mining.reading.table import Table
-from mining.words import counted
+from mining.text.words import counted
 
 
 def load_catalog(source: Any, options: ReadOptions) -> Table:

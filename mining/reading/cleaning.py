@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from mining.baskets import Baskets, commonest, merge_lines, number_names, sum_lines
-from mining.job import Job
+from mining.core.job import Job
+from mining.core.rows import Rows
 from mining.reading import patterns
 from mining.reading.column import Column, Ids, Mask, first_rows
 from mining.reading.dates import NO_TIME, as_datetimes
@@ -20,7 +21,6 @@ from mining.reading.receipts import Times, label_baskets, number_baskets, row_ti
 from mining.reading.spelling import level_name, list_merges, name_key, one_spelling
 from mining.reading.status import with_status
 from mining.reading.table import Table
-from mining.rows import Rows
 
 # Each line's item id or -1, a catalog row per id, and the spellings that were merged.
 _Items = tuple[Ids, pl.DataFrame, tuple[Merge, ...]]

@@ -18,7 +18,7 @@ from mining.reading.roles import Roles
 from mining.reading.status import find_status
 from mining.reading.table import Table
 from mining.reading.timing import find_time
-from mining.words import listed
+from mining.text.words import listed
 
 
 def detect(table: Table, options: ReadOptions) -> Plan:

@@ -18,7 +18,7 @@ from mining.reading.shape import SAMPLE_ROWS, Shape, find_shape
 from mining.reading.sources import MB, Upload, too_large
 from mining.reading.table import Table
 from mining.reading.text import too_many_cells
-from mining.words import listed
+from mining.text.words import listed
 
 # The Rust libraries that read these formats may panic on a damaged file, and a panic is no `Exception`.
 _NOT_DAMAGE = (KeyboardInterrupt, SystemExit, InputError)

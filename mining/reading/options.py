@@ -3,8 +3,8 @@
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from mining.core.options import Many, option, options
 from mining.errors import InputError
-from mining.options import Many, option, options
 
 Layout = Literal["item-per-line", "basket-per-line", "basket-in-cell", "one-hot", "vertical", "attributes"]
 DateOrder = Literal["day-first", "month-first", "year-first"]

@@ -6,8 +6,8 @@ from typing import Any
 import polars as pl
 
 from mining.baskets import Baskets
+from mining.core.job import Job
 from mining.errors import InputError
-from mining.job import Job
 from mining.reading.catalog import for_sales, load_catalog, with_catalog
 from mining.reading.cleaning import clean
 from mining.reading.detection import detect
@@ -16,7 +16,7 @@ from mining.reading.loading import load
 from mining.reading.options import FIGURES, ONE_COLUMN, Layout, ReadOptions
 from mining.reading.plan import Plan
 from mining.reading.table import Table
-from mining.words import counted, listed
+from mining.text.words import counted, listed
 
 PREVIEW_ROWS = 100
 

@@ -12,7 +12,7 @@ from mining.reading import kinds, patterns, vocabulary
 from mining.reading.column import Column, Ids, differs, follows
 from mining.reading.options import MANY_COLUMNS, ONE_COLUMN, ReadOptions
 from mining.reading.table import Table
-from mining.words import counted, listed
+from mining.text.words import counted, listed
 
 _HEAD = 30_000
 _HARDLY = 0.05  # A column that is filled no more often than this is as good as empty.

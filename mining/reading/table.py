@@ -13,7 +13,7 @@ from mining.reading import patterns
 from mining.reading.column import LIST_MARK, Column, Ids, Mask
 from mining.reading.ledger import EXAMPLES, Example, LeftOut, Reason
 from mining.reading.vocabulary import squash
-from mining.words import listed
+from mining.text.words import listed
 
 _PREVIEW_WIDTH = 60
 _NO_COLUMNS = "The file has no named columns: each of its lines is a basket."

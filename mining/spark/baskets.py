@@ -11,9 +11,8 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from mining.core.job import Job
 from mining.errors import InputError
-from mining.job import Job
-from mining.mined import Origin
 from mining.reading import Plan, ReadOptions, make_plan, vocabulary
 from mining.reading.catalog import load_catalog
 from mining.reading.layouts import LAYOUTS
@@ -21,6 +20,7 @@ from mining.reading.options import MANY_COLUMNS, ONE_COLUMN
 from mining.reading.reading import LAYOUT_WORDS, describe
 from mining.reading.receipts import key_columns
 from mining.reading.table import Table
+from mining.saved.opened import Origin
 from mining.slices import Slice
 from mining.spark import sources
 from mining.spark.cluster import active_session, reduced, verdict_of, watched, workers

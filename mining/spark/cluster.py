@@ -18,8 +18,8 @@ from secrets import token_hex
 from typing import IO, Any, TypeVar
 
 from mining.algorithms.output import Overflow
+from mining.core.job import Job
 from mining.errors import InputError, TooManyPatterns
-from mining.job import Job
 
 T = TypeVar("T")
 

@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 
 from mining.baskets import Baskets
+from mining.core.rows import Rows
 from mining.errors import InputError
-from mining.patterns.constraints import sales_and_units
 from mining.reading import Plan, clean
 from mining.reading.receipts import with_splits
 from mining.reading.table import Table
-from mining.rows import Rows
+from mining.search.constraints import sales_and_units
 from mining.slices import Slice
 from mining.spark.pieces import Piece, joined
 from mining.spark.survey import Survey, renamed

@@ -18,16 +18,16 @@ from mining import itemsets as local
 from mining.algorithms import algorithm_for
 from mining.algorithms.output import Overflow
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.rows import Rows
 from mining.errors import InputError, TooManyPatterns
 from mining.itemsets import Itemsets, Request
-from mining.job import Job
-from mining.patterns.budget import NoCountFits, too_many, with_budget
-from mining.patterns.constraints import Constraints, Values
-from mining.patterns.counting import count_by_group
-from mining.patterns.lookup import Counter, Index
-from mining.patterns.subsets import condensed, holds_subsets, in_order, missing_subsets
-from mining.rows import Rows
 from mining.rules import Rules
+from mining.search.budget import NoCountFits, too_many, with_budget
+from mining.search.constraints import Constraints, Values
+from mining.search.counting import count_by_group
+from mining.search.lookup import Counter, Index
+from mining.search.subsets import condensed, holds_subsets, in_order, missing_subsets
 from mining.spark.baskets import SparkBaskets, read_baskets
 from mining.spark.cluster import reduced, workers
 from mining.spark.partitions import Part

@@ -14,14 +14,14 @@ from urllib.parse import unquote
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mining.core.job import Job
 from mining.errors import InputError
-from mining.job import Job
 from mining.reading import ReadOptions, Upload, load
 from mining.reading.table import distinct_names
 from mining.reading.text import to_utf8
 from mining.spark.cluster import cause_of, watched
 from mining.spark.pieces import ROW_BITS, Cutter, Dialect, File, Piece, Problem, end_of_records
-from mining.words import listed
+from mining.text.words import listed
 
 HEAD_ROWS = 50_000
 

@@ -2,9 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from components.memory import EVERYONE, Memory, size_of
+from components.session.memory import EVERYONE, Memory, size_of
 from mining import InputError
-from mining.results import Table
+from mining.core.results import Table
 
 
 def block(size):

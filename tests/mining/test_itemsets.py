@@ -5,7 +5,7 @@ import pytest
 
 from mining import Baskets, InputError, Itemsets, mine_itemsets, read_baskets
 from mining.algorithms import ALGORITHMS
-from mining.rows import Rows
+from mining.core.rows import Rows
 from tests import oracle
 
 

@@ -11,9 +11,9 @@ from polars.testing import assert_frame_equal
 
 import mining
 from mining import saved
-from mining.analysis.overview import item_frequencies
-from mining.patterns import subsets
+from mining.analysis.overview.totals import item_frequencies
 from mining.reading import Upload
+from mining.search import subsets
 from tests.harness import ROOT
 
 VERSION_1 = Path(__file__).with_name("fixtures") / "itemsets-v1.parquet"

@@ -1,4 +1,4 @@
-from components.text import bold
+from components.widgets.text import bold
 
 
 def suggested(page):

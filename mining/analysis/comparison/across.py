@@ -6,14 +6,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.analysis.chance.intervals import LEVEL, differ_p, divide, ratio_interval, share_interval
 from mining.analysis.comparison.groups import Groups
 from mining.analysis.comparison.sides import AnyRules, Sides
-from mining.analysis.intervals import LEVEL, differ_p, divide, ratio_interval, share_interval
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.results import Table
 from mining.errors import InputError
-from mining.job import Job
-from mining.results import Table
-from mining.words import counted, listed, percent
+from mining.text.words import counted, listed, percent
 
 _NAMED = 3
 

@@ -13,24 +13,24 @@ from numpy.typing import NDArray
 from scipy.special import kl_div
 
 import mining
+from mining.analysis.chance.intervals import divide
+from mining.analysis.chance.model import Chance, Expected
+from mining.analysis.chance.regulars import widely_bought
+from mining.analysis.chance.strata import meeting_rate
 from mining.analysis.comparison.common_pairs import MOST_PATTERNS, common_pairs
 from mining.analysis.comparison.groups import count_items
 from mining.analysis.comparison.shifts import Counts, by_slice, shifts
 from mining.analysis.comparison.sides import AnyRules, Sides
-from mining.analysis.findings.chance import Chance, Expected
-from mining.analysis.findings.customers import widely_bought
-from mining.analysis.findings.strata import meeting_rate
-from mining.analysis.intervals import divide
-from mining.analysis.ragged import singles
 from mining.analysis.variety import varied
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.results import Table
+from mining.core.sparse import singles
 from mining.errors import InputError
-from mining.job import Job
-from mining.patterns.counting import count_by_group
-from mining.results import Table
+from mining.search.counting import count_by_group
 from mining.slices import Slice
+from mining.text.words import counted, listed, number, percent
 from mining.thresholds import Thresholds
-from mining.words import counted, listed, number, percent
 
 Kind = Literal["item", "pair", "rule"]
 Mask = NDArray[np.bool_]

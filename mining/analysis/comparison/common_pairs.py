@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mining.analysis.pairs import pairs_that_fit
 from mining.baskets import Baskets
-from mining.job import Job
-from mining.rows import Rows
+from mining.core.job import Job
+from mining.core.rows import Rows
+from mining.search.pairs import pairs_that_fit
 
 LEAST_COUNT = 10
 MOST_PATTERNS = 200_000

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from mining.analysis.slicing import in_order
 from mining.baskets import Baskets
 from mining.errors import InputError
-from mining.periods import MONTHS, WEEKDAYS, day_words
 from mining.slices import DAY_KEYS, texts
-from mining.words import listed
+from mining.text.periods import MONTHS, WEEKDAYS, day_words
+from mining.text.words import listed
 
 
 class _Period(NamedTuple):

@@ -16,23 +16,23 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import betainc, gammainc, kl_div
 
+from mining.analysis.chance.intervals import divide
+from mining.analysis.chance.model import Chance, Expected, customers_of
+from mining.analysis.chance.regulars import widely_bought
+from mining.analysis.chance.strata import meeting_rates
 from mining.analysis.comparison.common_pairs import common_pairs
 from mining.analysis.comparison.groups import count_items
 from mining.analysis.comparison.rhythms import Tally, settings_of, weigh
 from mining.analysis.comparison.spans import Division, divisions
-from mining.analysis.findings.chance import Chance, Expected, customers_of
-from mining.analysis.findings.customers import widely_bought
-from mining.analysis.findings.strata import meeting_rates
-from mining.analysis.intervals import divide
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.results import Table
+from mining.core.rows import Rows
 from mining.errors import InputError
-from mining.job import Job
 from mining.measures import Floats
-from mining.patterns.counting import count_by_group
-from mining.results import Table
-from mining.rows import Rows
+from mining.search.counting import count_by_group
 from mining.slices import Slice
-from mining.words import counted, number, percent
+from mining.text.words import counted, number, percent
 
 # The chance of any false hot spot that is put up with.
 _LEVEL = 0.01

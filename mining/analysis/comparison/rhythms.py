@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mining.analysis.chance.model import Chance
 from mining.analysis.comparison.groups import Groups
-from mining.analysis.findings.chance import Chance
-from mining.analysis.ragged import Ints
 from mining.baskets import Baskets
+from mining.core.sparse import Ints
 
 
 class Tally(NamedTuple):

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import digamma, rel_entr
 
-from mining.analysis.intervals import differ_p, divide, p_cutoff, ratio_interval
+from mining.analysis.chance.intervals import differ_p, divide, p_cutoff, ratio_interval
 from mining.measures import Floats
 
 Counts = NDArray[np.int64]

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mining.analysis.ragged import incidence, thinned
 from mining.baskets import Baskets, number_names
+from mining.core.job import Job
+from mining.core.results import Result
+from mining.core.rows import Rows
+from mining.core.sparse import incidence, thinned
 from mining.errors import InputError
-from mining.job import Job
-from mining.patterns.counting import count_by_group
-from mining.results import Result
-from mining.rows import Rows
+from mining.search.counting import count_by_group
 
 if TYPE_CHECKING:
     from mining.rules import Rules

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from mining.analysis.ragged import thinned
-from mining.analysis.wording import figure_of, sentence
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.rows import Rows, ids_of
+from mining.core.sparse import thinned
 from mining.errors import InputError
 from mining.itemsets import Itemsets
-from mining.job import Job
 from mining.measures import MEASURES, Counts
-from mining.patterns.counting import count_by_group, holding
-from mining.rows import Rows, ids_of
-from mining.words import listed, percent
+from mining.search.counting import count_by_group, holding
+from mining.text.rules import figure_of, sentence
+from mining.text.words import listed, percent
 
 # A longer antecedent has over a thousand parents, and lists only its shortest and longest.
 _MOST_FOR_ALL_PARENTS = 10

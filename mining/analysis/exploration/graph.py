@@ -14,12 +14,12 @@ import numpy as np
 import polars as pl
 
 from mining.analysis.exploration.ranking import Listing
-from mining.analysis.wording import headline
 from mining.baskets import UNCATEGORISED
+from mining.core.rows import ids_of
 from mining.measures import COLUMNS
-from mining.rows import ids_of
 from mining.rules import Rules
-from mining.words import top_of
+from mining.text.rules import headline
+from mining.text.words import top_of
 
 TOP = 50
 _MOST_LINES_AN_ITEM = 4

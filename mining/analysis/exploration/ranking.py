@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.core.options import Many, option, options
+from mining.core.results import Result
+from mining.core.rows import Rows, ids_of
 from mining.errors import InputError
 from mining.measures import COLUMNS, MEASURES
-from mining.options import Many, option, options
-from mining.patterns.ordering import row_numbers, top_rows
-from mining.results import Result
-from mining.rows import Rows, ids_of
 from mining.rules import USUAL_MEASURES, Rules
+from mining.search.ordering import row_numbers, top_rows
 
 _ASSESSED = ("adjusted_lift", "holds_up")
 

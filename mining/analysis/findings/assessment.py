@@ -8,19 +8,20 @@ import polars as pl
 from scipy import sparse
 from scipy.special import comb
 
-from mining.analysis.findings import evidence, significance
-from mining.analysis.findings.chance import Chance
-from mining.analysis.findings.strata import Strata
+from mining.analysis.chance import significance
+from mining.analysis.chance.intervals import LEVEL
+from mining.analysis.chance.model import Chance
+from mining.analysis.chance.strata import Strata
+from mining.analysis.findings import evidence
 from mining.analysis.findings.survey import beyond_chance, testable
-from mining.analysis.intervals import LEVEL
-from mining.analysis.ragged import Ints
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.results import Table
+from mining.core.rows import Rows
+from mining.core.sparse import Ints
 from mining.errors import InputError
-from mining.job import Job
 from mining.measures import Floats
-from mining.patterns.counting import count_by_group
-from mining.results import Table
-from mining.rows import Rows
+from mining.search.counting import count_by_group
 
 if TYPE_CHECKING:
     from mining.rules import Rules

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from mining.analysis.findings.shortlist import Findings
 from mining.analysis.findings.survey import Survey
-from mining.words import counted, listed, money, number, percent, top_of
+from mining.text.words import counted, listed, money, number, percent, top_of
 
 CAUTION = (
     "A finding shows what is bought together, not what causes it. "

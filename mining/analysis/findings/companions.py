@@ -3,14 +3,14 @@
 import numpy as np
 import polars as pl
 
+from mining.analysis.chance.intervals import LEVEL, p_cutoff
+from mining.analysis.chance.model import Chance
 from mining.analysis.findings import evidence
-from mining.analysis.findings.chance import Chance
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import Findings, describe
 from mining.analysis.findings.survey import Shop, testable
-from mining.analysis.intervals import LEVEL, p_cutoff
 from mining.baskets import Baskets
-from mining.job import Job
+from mining.core.job import Job
 
 
 def companions(baskets: Baskets, item: str, job: Job | None = None) -> Findings:

@@ -13,11 +13,11 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from mining.analysis.findings import significance
-from mining.analysis.findings.chance import Chance, Expected
-from mining.analysis.findings.customers import widely_bought
-from mining.analysis.ragged import Ints
-from mining.job import Job
+from mining.analysis.chance import significance
+from mining.analysis.chance.model import Chance, Expected
+from mining.analysis.chance.regulars import widely_bought
+from mining.core.job import Job
+from mining.core.sparse import Ints
 from mining.measures import Floats
 
 MEMBERS = ["lead", "also", "attached"]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from mining.options import option, options
+from mining.core.options import option, options
 
 Order = Literal["interest", "extra_baskets", "extra_sales", "strength"]
 

@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from mining.analysis.findings import evidence, kinship, significance
-from mining.analysis.findings.chance import Chance
+from mining.analysis.chance import significance
+from mining.analysis.chance.model import Chance
+from mining.analysis.findings import evidence, kinship
 from mining.analysis.findings.evidence import MEMBERS
 from mining.analysis.findings.options import FindingOptions, Order
 from mining.analysis.findings.survey import Shop, Survey, survey_pairs
 from mining.analysis.findings.triples import add_triples, triple_cutoff, weigh_triples
 from mining.analysis.variety import varied
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.results import Table
 from mining.errors import InputError
-from mining.job import Job
-from mining.results import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)

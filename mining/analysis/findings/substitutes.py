@@ -5,14 +5,15 @@ from typing import Any
 
 import polars as pl
 
-from mining.analysis.findings import evidence, significance
-from mining.analysis.findings.chance import Chance, Expected
+from mining.analysis.chance import significance
+from mining.analysis.chance.intervals import p_cutoff
+from mining.analysis.chance.model import Chance, Expected
+from mining.analysis.findings import evidence
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import Findings, describe, spread_out
 from mining.analysis.findings.survey import Shop
-from mining.analysis.intervals import p_cutoff
 from mining.baskets import Baskets
-from mining.job import Job
+from mining.core.job import Job
 
 # A shortage shows only where chance would give many baskets, which takes two items that sell well.
 _ITEMS = 1_000

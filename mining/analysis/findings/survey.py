@@ -8,15 +8,15 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from mining.analysis.chance.intervals import LEVEL, p_cutoff
+from mining.analysis.chance.model import Chance, Expected, stands_out
+from mining.analysis.chance.significance import LEAST_COUNT
 from mining.analysis.findings import evidence, kinship
-from mining.analysis.findings.chance import Chance, Expected, stands_out
-from mining.analysis.findings.significance import LEAST_COUNT
-from mining.analysis.intervals import LEVEL, p_cutoff
-from mining.analysis.pairs import Pairs, pairs_that_fit
-from mining.analysis.ragged import Ints
 from mining.baskets import Baskets
-from mining.job import Job
+from mining.core.job import Job
+from mining.core.sparse import Ints
 from mining.measures import Floats
+from mining.search.pairs import Pairs, pairs_that_fit
 
 _COMMONEST_ITEMS = 300
 _COMMONEST_PAIRS = 2_000

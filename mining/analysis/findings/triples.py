@@ -8,14 +8,14 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from mining.analysis.chance.intervals import LEVEL
+from mining.analysis.chance.model import Chance
+from mining.analysis.chance.significance import LEAST_COUNT
 from mining.analysis.findings import evidence
-from mining.analysis.findings.chance import Chance
 from mining.analysis.findings.evidence import MEMBERS
-from mining.analysis.findings.significance import LEAST_COUNT
 from mining.analysis.findings.survey import Survey, testable
-from mining.analysis.intervals import LEVEL
 from mining.baskets import Baskets
-from mining.job import Job
+from mining.core.job import Job
 
 _PAIRS_EXTENDED = 200
 _STAGE = "Testing triples"

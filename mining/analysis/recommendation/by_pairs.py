@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.linalg import lapack
 
-from mining.analysis.ragged import incidence
 from mining.analysis.recommendation.history import Evidence, History, Scorer, Scores
-from mining.jit import kernel
-from mining.job import Job
-from mining.rows import Rows
+from mining.core.compiling import kernel
+from mining.core.job import Job
+from mining.core.rows import Rows
+from mining.core.sparse import incidence
 
 # The regression inverts a matrix of this many items squared: 100 MB, and about a second.
 HEAD = 5_000

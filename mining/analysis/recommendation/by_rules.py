@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mining.analysis.recommendation.history import Evidence, History, Scorer, Scores
+from mining.core.compiling import kernel
+from mining.core.job import Job
+from mining.core.rows import Rows
 from mining.errors import TooManyPatterns
-from mining.jit import kernel
-from mining.job import Job
-from mining.rows import Rows
 from mining.rules import mine_rules
 from mining.thresholds import Thresholds
 

@@ -7,16 +7,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mining.analysis.intervals import share_interval
-from mining.analysis.ragged import thinned
+from mining.analysis.chance.intervals import share_interval
 from mining.analysis.recommendation.history import History, best_of_many
 from mining.analysis.recommendation.methods import METHODS, method_named
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.results import Table
+from mining.core.rows import Rows
+from mining.core.sparse import thinned
 from mining.errors import InputError
-from mining.job import Job
-from mining.results import Table
-from mining.rows import Rows
-from mining.words import counted
+from mining.text.words import counted
 
 _LEARNING_SHARE = 0.8
 _MOST_TESTS = 5_000

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mining.analysis.pairs import pairs_that_fit
 from mining.baskets import Baskets
+from mining.core.compiling import kernel
+from mining.core.job import Job
+from mining.core.rows import Rows
 from mining.errors import InputError
-from mining.jit import kernel
-from mining.job import Job
-from mining.rows import Rows
+from mining.search.pairs import pairs_that_fit
 
 Scores = NDArray[np.float32]
 

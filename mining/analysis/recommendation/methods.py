@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from mining.analysis.recommendation import by_pairs, by_rules
 from mining.analysis.recommendation.history import History, Scorer
+from mining.core.job import Job
 from mining.errors import InputError
-from mining.job import Job
 
 
 class Method(NamedTuple):

@@ -10,19 +10,19 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mining.analysis.ragged import singles
 from mining.analysis.recommendation.by_rules import matching_rules
 from mining.analysis.recommendation.history import History, best, best_of_many
 from mining.analysis.recommendation.methods import method_named
-from mining.analysis.wording import sentence
 from mining.baskets import Baskets
+from mining.core.job import Job
+from mining.core.results import Table
+from mining.core.rows import Rows
+from mining.core.sparse import singles
 from mining.errors import InputError
-from mining.job import Job
 from mining.reading.spelling import name_key
-from mining.results import Table
-from mining.rows import Rows
+from mining.text.rules import sentence
+from mining.text.words import counted, listed, percent
 from mining.thresholds import Thresholds
-from mining.words import counted, listed, percent
 
 
 class UnknownItems(UserWarning):

@@ -9,11 +9,11 @@ import numpy as np
 
 from mining.analysis.synthetic import generate_baskets
 from mining.baskets import Baskets
+from mining.core.job import Job
 from mining.errors import InputError, TooManyPatterns
 from mining.itemsets import mine_itemsets
-from mining.job import Job
+from mining.text.words import counted, percent
 from mining.thresholds import Thresholds
-from mining.words import counted, percent
 
 MOST_ITEMSETS = 300_000
 _POINTS = 8

@@ -17,10 +17,10 @@ from numba.core.event import install_recorder
 from mining.algorithms import ALGORITHMS
 from mining.analysis.runtime.cases import Case, Series
 from mining.baskets import Baskets
+from mining.core.job import Cancelled, Job
 from mining.errors import InputError, TooManyPatterns
 from mining.itemsets import Itemsets, mine_itemsets
-from mining.job import Cancelled, Job
-from mining.words import counted, listed, number
+from mining.text.words import counted, listed, number
 
 _MOST_REPEATS, _REPEAT_SECONDS = 5, 0.2
 _REPORT_SECONDS = 0.25

@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mining import InputError
+from mining.core.results import Table
 from mining.export import tables
 from mining.export.tables import EXCEL_ROWS, FORMATS, flat, to_bytes, write
-from mining.results import Table
 
 TEXTS = ["=1+1", "2*3*4 pack", "<b>x</b>", "![x](y.png)", "$5 $6", "+A1", "-A1", "@A1", "\t=A1", "{=A1}"]
 TEXTS += ["http://example.com", "mailto:a@example.com", "<r>x</r>", "007", "^a$", "*", "Crème"]

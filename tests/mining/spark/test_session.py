@@ -110,7 +110,8 @@ def test_a_remote_cluster_gets_this_package_and_one_thread_for_each_core(cluster
     def probe(_):
         import polars
 
-        from mining import jit, job
+        from mining.core import compiling as jit
+        from mining.core import job
 
         return jit.__file__, job.WORKERS, polars.thread_pool_size()
 
@@ -119,4 +120,4 @@ def test_a_remote_cluster_gets_this_package_and_one_thread_for_each_core(cluster
     monkeypatch.setattr(context, "pythonExec", sys.executable)
     with setup.workers(context):
         file, *threads = context.parallelize([0], 1).map(probe).first()
-    assert file.endswith("mining/jit.py") and file != mining.jit.__file__ and threads == [1, 1]
+    assert file.endswith("mining/jit.py") and file != mining.core.compiling.__file__ and threads == [1, 1]

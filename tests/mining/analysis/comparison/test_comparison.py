@@ -11,9 +11,9 @@ from scipy.stats import binomtest, fisher_exact
 
 from data.simulation import SAMPLE, STORM
 from mining import Baskets, InputError, Job, Slice, Thresholds, mine_rules, read_baskets
+from mining.analysis.chance.intervals import differ_p, ratio_interval, share_interval
 from mining.analysis.comparison import compare, compare_slices, hot_spots
-from mining.analysis.intervals import differ_p, ratio_interval, share_interval
-from mining.charts.comparison import across_plot, changes_plot
+from mining.analysis.comparison.charts import across_plot, changes_plot
 
 STORM_WEEK = Slice(windows={"storm": STORM})
 LEFT, RIGHT = Slice(stores="left"), Slice(stores="right")

@@ -7,7 +7,7 @@ import pytest
 from data.simulation import SAMPLE
 from mining import Baskets, InputError, Slice, read_baskets, shortlist
 from mining.analysis.comparison import hot_spots
-from mining.rows import Rows
+from mining.core.rows import Rows
 
 N, ITEMS = 60_000, 60
 

@@ -6,7 +6,7 @@ import pytest
 import mining
 from mining.analysis.exploration.explain import explain, receipts
 from mining.analysis.synthetic import generate_baskets
-from mining.analysis.wording import figure_of
+from mining.text.rules import figure_of
 
 DINNERS = (
     [["pasta", "sauce", "basil"]] * 3 + [["pasta", "sauce"], ["pasta", "wine"], ["sauce"]] + [["tea"]] * 4

@@ -5,9 +5,9 @@ import pytest
 
 from mining import Baskets, Cancelled, InputError, Job, Thresholds, mine_itemsets
 from mining.analysis.runtime.cases import by_density, by_length, by_support, support_steps
+from mining.analysis.runtime.charts import itemsets_plot, runtime_plot
 from mining.analysis.runtime.curves import Curves, Run
 from mining.analysis.synthetic import generate_baskets
-from mining.charts.runtime import itemsets_plot, runtime_plot
 
 BASKETS = generate_baskets(2000, 60, 6)
 SERIES = by_support(BASKETS, [200, 50, 10], Thresholds())

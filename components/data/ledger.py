@@ -1,0 +1,30 @@
+"""The ledger on screen: where every line and every cent went."""
+
+import polars as pl
+import streamlit as st
+
+from components.widgets import show
+from components.widgets.text import plain
+from mining.reading import Ledger
+from mining.text.words import counted, money
+
+
+def ledger(account: Ledger, currency: str) -> None:
+    if sales := account.sales():
+        with st.container(horizontal=True):
+            for label, amount in sales:
+                st.metric(label, plain(money(amount, currency, cents=True)), border=True)
+    table = account.table()
+    with st.card("Lines", caption="The first row is the sum of the others."):
+        show.table(table, {"what": st.column_config.TextColumn("", width="large")})
+        if not sales:
+            st.caption("Where a row holds a whole basket, each of its items counts as a line.")
+        show.downloads("ledger", table.height, table)
+    for part in account.left_out:
+        with st.expander(f"{part.reason.value}: examples from {counted(part.lines, 'line')}"):
+            show.table(pl.DataFrame(part.examples, ["place", "text"], orient="row"))
+    if merges := account.merges:
+        with st.expander(f"Names merged: {counted(len(merges), 'item')} with several spellings"):
+            # Quotation marks let outer spaces show.
+            rows = [(item, ", ".join(f"“{name}”" for name in names)) for item, names in merges]
+            show.table(pl.DataFrame(rows, ["item", "also_written_as"], orient="row"))

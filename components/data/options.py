@@ -1,0 +1,191 @@
+"""Controls for `ReadOptions`. Each stays on "Automatic", and says what that found, until it is set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, get_args
+
+import streamlit as st
+
+from components.session import datasets as sources
+from components.session import state
+from components.session.state import Choice
+from components.shell import sources as source_controls
+from components.view import View
+from components.widgets import show
+from components.widgets.bound import bound
+from components.widgets.text import plain
+from mining.cli.hosting import Hosting
+from mining.errors import InputError
+from mining.reading import ReadOptions
+from mining.reading.options import FIGURES, MANY_COLUMNS, DateOrder
+from mining.reading.reading import LAYOUT_WORDS, ROLE_WORDS, Glance, glance
+from mining.text.words import listed
+
+_AUTOMATIC = "\0"  # A select box takes None to mean that nothing is selected.
+_HELP = {field.name: getattr(field.default, "description", None) for field in fields(ReadOptions)}
+_ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1254", "gb18030", "big5", "cp932", "cp949"]
+
+
+def for_current(view: View) -> None:
+    reading = view.reading
+    _Form(view.choice, reading.plan.options, reading.column_names, reading.sheets).draw()
+
+
+def for_pending(view: View, pending: Choice) -> None:
+    """The controls for a file that could not be read, with its first rows if it could at least be opened."""
+    options = replace(pending.settings.reading, **Hosting.from_environment().limits)
+    try:
+        seen = View(pending, view.status, view.notice).cached(
+            "glance", compute=lambda job: glance(pending.source.open(), options, job)
+        )
+        with st.card(plain(pending.source.name), caption="Its first rows, as they stand"):
+            st.dataframe(seen.preview, hide_index=True, height=220)
+    except InputError:
+        seen = Glance()
+    _Form(pending, seen.found, seen.column_names, seen.sheets).draw()
+
+
+def catalog(view: View) -> None:
+    baskets = view.reading.baskets
+    st.markdown("A catalog has a row per product. It gives names to codes, and categories to items.")
+    offered = {key: source for key, source in sources.shared().items() if key.startswith("file:")}
+    if used := view.source.catalog:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"This data uses {plain(used.name)}.", width="content")
+            st.button("Remove", on_click=state.use_catalog, args=[None], icon=":material/close:")
+    source_controls.uploader("Upload a catalog", take=state.use_catalog, key="catalog")
+    if offered:
+        pick = {"options": offered, "format_func": lambda key: offered[key].name, "index": None}
+        bound(
+            st.selectbox,
+            "Or take one from the server",
+            None,
+            lambda key: state.use_catalog(offered[key]),
+            **pick,
+        )
+    if baskets.catalog.width > 1:
+        show.table(baskets.catalog, {name: name for name in baskets.levels}, height=380)
+        show.footer("item", show.TABLE_ROWS, baskets.catalog.height, baskets.catalog, "catalog")
+
+
+@dataclass
+class _Form:
+    choice: Choice
+    found: ReadOptions
+    columns: Sequence[str]
+    sheets: Sequence[str]
+
+    @property
+    def stated(self) -> ReadOptions:
+        return self.choice.settings.reading
+
+    def draw(self) -> None:
+        with st.card("Layout and columns"):
+            self.menu("layout", "Layout", list(LAYOUT_WORDS), width=480)
+            roles = self.roles() if self.columns else []
+            for at in range(0, len(roles), 4):
+                for role, place in zip(roles[at : at + 4], st.columns(4), strict=False):
+                    with place:
+                        self.role(role)
+        with st.card("Format"):
+            self.format()
+        with st.card("Cleaning"):
+            self.cleaning()
+        if self.stated != self.choice.source.reading:
+            fresh = replace(self.choice.settings, reading=self.choice.source.reading)
+            st.button("Undo all changes", on_click=state.apply, args=[fresh], icon=":material/undo:")
+
+    def roles(self) -> list[str]:
+        """The roles that mean something in this layout."""
+        layout = self.stated.layout or self.found.layout or "item-per-line"
+        unused = {"code", "categories", "status", *FIGURES, *["item"] * (layout != "basket-in-cell")}
+        return [role for role in ROLE_WORDS if layout == "item-per-line" or role not in unused]
+
+    def role(self, role: str) -> None:
+        label, choices = ROLE_WORDS[role].capitalize(), ["", *self.columns]
+        if role not in MANY_COLUMNS:
+            self.menu(role, label, choices)
+            return
+        stated = list(getattr(self.stated, role))
+        self.control(
+            st.multiselect,
+            role,
+            label,
+            stated,
+            options=list(dict.fromkeys([*choices, *stated])),
+            format_func=lambda name: name or "none",
+            placeholder=f"Automatic: {listed(self.found.columns(role)) or 'none'}",
+        )
+
+    def format(self) -> None:
+        first, second, third, fourth = st.columns(4)
+        with first:
+            self.menu("separator", "Separator", [",", ";", "\t", "|", " ", "\x1e"])
+            self.menu("encoding", "Encoding", _ENCODINGS, accept_new_options=True)
+            if len(self.sheets) > 1 or self.stated.sheet:
+                self.menu("sheet", "Sheet", self.sheets)
+        with second:
+            self.menu("header", "Header row", [True, False])
+            self.number("skip_rows", "Lines to skip", 0, f"Automatic: {self.found.skip_rows or 0}")
+            if self.found.layout == "basket-in-cell":
+                self.menu("item_separator", "Between items", [",", ";", "|", " "], accept_new_options=True)
+        with third:
+            self.menu("date_order", "Order of dates", get_args(DateOrder))
+            self.text("time_zone", "Time zone of epoch times", "UTC")
+        with fourth:
+            self.menu("decimal", "Decimal mark", [".", ","])
+            self.text("currency", "Currency", self.found.currency or "none")
+
+    def cleaning(self) -> None:
+        first, second, third, fourth = st.columns(4)
+        with first:
+            self.menu("merge_names", "Merge spellings of a name", [True, False], automatic=False)
+        with second:
+            self.menu("split_receipts", "Split reused receipt numbers", [True, False])
+        with third:
+            if self.found.layout == "attributes":
+                self.menu("bins", "Ranges for numbers", range(2, 11), automatic=False)
+            else:
+                self.menu("fill_down", "Carry receipt ids down", [True, False])
+        with fourth:
+            self.number("max_basket_size", "Most items in a basket", 1, "No limit")
+        left_out = list(self.stated.leave_out)
+        typed = {"options": left_out, "accept_new_options": True, "placeholder": "Type an item's name"}
+        self.control(st.multiselect, "leave_out", "Items to leave out", left_out, **typed)
+
+    def menu(
+        self, option: str, label: str, choices: Sequence[Any], automatic: bool = True, **more: Any
+    ) -> None:
+        stated, found = getattr(self.stated, option), getattr(self.found, option)
+        found = "" if found is None and option in ROLE_WORDS else found
+        value = _AUTOMATIC if stated is None else stated
+        guess = "" if found is None or stated is not None else f": {source_controls.value_words(found)}"
+        self.control(
+            st.selectbox,
+            option,
+            label,
+            value,
+            options=list(dict.fromkeys([*[_AUTOMATIC] * automatic, *choices, value])),
+            format_func=lambda choice: (
+                f"Automatic{guess}" if choice == _AUTOMATIC else source_controls.value_words(choice)
+            ),
+            **more,
+        )
+
+    def number(self, option: str, label: str, least: int, placeholder: str) -> None:
+        def field(label: str, **more: Any) -> None:
+            st.number_input(label, min_value=least, value=None, step=1, placeholder=placeholder, **more)
+
+        self.control(field, option, label, getattr(self.stated, option))
+
+    def text(self, option: str, label: str, placeholder: str) -> None:
+        self.control(
+            st.text_input, option, label, getattr(self.stated, option) or "", placeholder=placeholder
+        )
+
+    def control(self, widget: Any, option: str, label: str, value: Any, **more: Any) -> None:
+        def apply(chosen: Any) -> None:
+            unset = chosen == _AUTOMATIC or (widget is st.text_input and not chosen)
+            state.reread(**{option: None if unset else chosen})
+
+        bound(widget, label, value, apply, key=f"reading {option}", help=_HELP[option], **more)

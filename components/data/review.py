@@ -1,0 +1,69 @@
+"""What to check before trusting the baskets, each with the button that settles it."""
+
+from functools import partial
+
+import streamlit as st
+
+from components.session import state
+from components.shell.sources import value_words
+from components.view import View
+from components.widgets.text import bold, plain
+from mining.reading import Reading
+from mining.reading.suspects import Suspect, giant_baskets, suspect_items
+from mining.text.words import counted, percent, shortened
+
+_AT_FIRST_SIGHT = 3
+
+
+def notes(reading: Reading) -> None:
+    questions = {str(error): error for error in reading.baskets.unread.values() if error.choices}
+    for note in reading.notes:
+        st.warning(plain(note), icon=":material/help:" if note in questions else ":material/info:")
+        if question := questions.get(note):
+            with st.container(horizontal=True):
+                for choice in question.choices:
+                    answer = partial(state.reread, **{str(question.option): choice})
+                    st.button(plain(value_words(choice)), key=f"answer {note} {choice}", on_click=answer)
+
+
+def suggestions(view: View) -> None:
+    """Likely non-products, items in nearly every basket and giant baskets, and what is already left out."""
+    baskets, options = view.reading.baskets, view.settings.reading
+    suspects, giants = view.cached(
+        "suspects", compute=lambda _: (suspect_items(baskets), giant_baskets(baskets))
+    )
+    if suspects or giants:
+        with st.card("Worth leaving out?"):
+            if giants:
+                size, count, largest, share = giants
+                text = f"**{counted(count, 'giant basket')}** of more than {size:,} items, up to {largest:,}:"
+                _offer(f"{text} {percent(share)} of all pairs of items.", "giants", max_basket_size=size)
+            _offer_items(view, suspects[:_AT_FIRST_SIGHT])
+            if rest := suspects[_AT_FIRST_SIGHT:]:
+                with st.expander(counted(len(rest), "more item")):
+                    _offer_items(view, rest)
+    if options.leave_out or options.max_basket_size:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("Left out. Click to put back:", width="content")
+            for name in options.leave_out:
+                _undo(name, leave_out=[other for other in options.leave_out if other != name])
+            if limit := options.max_basket_size:
+                _undo(f"Baskets of more than {counted(limit, 'item')}", max_basket_size=None)
+
+
+def _offer_items(view: View, suspects: list[Suspect]) -> None:
+    for item, count, why in suspects:
+        share = percent(count / len(view.reading.baskets))
+        text = f"{bold(item)} {why}: {counted(count, 'basket')} ({share})."
+        _offer(text, f"item {item}", leave_out=[*view.settings.reading.leave_out, item])
+
+
+def _offer(text: str, key: str, **change: object) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Leave out", key=f"leave out {key}", on_click=partial(state.reread, **change))
+        st.markdown(text)
+
+
+def _undo(what: str, **change: object) -> None:
+    undo = partial(state.reread, **change)
+    st.button(plain(shortened(what, 40)), key=f"put back {what}", icon=":material/undo:", on_click=undo)

@@ -1,0 +1,77 @@
+"""A table of rules, in which a click picks a rule or ranks the whole result by a column."""
+
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from components.rules import filters as rule_filters
+from components.widgets import show
+from components.widgets.bound import choose
+from mining.analysis.exploration.ranking import position_of
+from mining.core.cells import flat
+from mining.measures import COLUMNS
+
+_KEY = "rule table"
+_ROW_PIXELS, _TWO_LINE_PIXELS, _LINE_CHARACTERS = 35, 66, 40
+
+
+def table(rules: pl.DataFrame, most_rows: int) -> dict[str, Any]:
+    """Returns the picked rule, or else the first. A pick follows its rule as the rows change."""
+
+    def clicked() -> None:
+        selection = st.session_state[_KEY]["selection"]
+        if rows := [row for row, _ in selection["cells"]] or selection["rows"]:
+            st.session_state["picked rule"] = rules.select("antecedent", "consequent").row(rows[0])
+        for name in selection["columns"]:
+            if name in COLUMNS:
+                choose(rule_filters.RANK_KEY, name)
+                st.session_state["picked rule"] = None
+
+    picked = st.session_state.get("picked rule")
+    row = (position_of(rules.head(show.TABLE_ROWS), *picked) if picked else None) or 0
+    st.session_state[_KEY] = {"selection": {"rows": [row], "columns": [], "cells": []}}
+    # Long sides wrap, or they would push the measures out of sight.
+    wraps = (flat(rules["antecedent"].head(most_rows)).str.len_chars() > _LINE_CHARACTERS).any()
+    row_height, most_rows = (_TWO_LINE_PIXELS, most_rows * 2 // 3) if wraps else (_ROW_PIXELS, most_rows)
+    headings = {
+        "antecedent": st.column_config.TextColumn(
+            "Baskets with", width=330, help="The left side, or antecedent."
+        ),
+        "consequent": st.column_config.TextColumn(
+            "also hold", width=180, help="The right side, or consequent."
+        ),
+        "holds_up": st.column_config.CheckboxColumn("Holds up", help="Passes the test against chance."),
+    }
+    # Selectable columns turn off the browser's sorting, which would reorder only the rows that it has.
+    show.table(
+        rules,
+        headings,
+        key=_KEY,
+        on_select=clicked,
+        selection_mode=["single-row", "single-column", "single-cell"],
+        row_height=row_height,
+        height=_height(rules, most_rows, row_height),
+    )
+    return rules.row(row, named=True)
+
+
+def ranked(itemsets: pl.DataFrame, rank_key: str) -> None:
+    """A table of itemsets, whose headings set the widget `rank_key`."""
+
+    def clicked() -> None:
+        for name in st.session_state["itemset table"]["selection"]["columns"]:
+            choose(rank_key, "length" if name == "length" else "count")
+
+    st.session_state["itemset table"] = {"selection": {"columns": []}}
+    show.table(
+        itemsets,
+        key="itemset table",
+        on_select=clicked,
+        selection_mode="single-column",
+        height=_height(itemsets, 14),
+    )
+
+
+def _height(table: pl.DataFrame, most_rows: int, row_height: int = _ROW_PIXELS) -> int:
+    return _ROW_PIXELS + row_height * min(table.height, most_rows) + 3

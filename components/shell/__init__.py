@@ -1,0 +1,1 @@
+"""What surrounds every page: the server, sign-in and the sidebar."""

@@ -1,0 +1,73 @@
+"""95% intervals for shares and their ratios, their test, and the correction for making many tests.
+
+An interval is NaN with no baskets to judge by.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from mining.measures import Floats
+
+# The share of false findings that is put up with.
+LEVEL = 0.05
+Z = 1.959963984540054
+
+
+def divide(top: Any, bottom: Any) -> Floats:
+    """Division in which 0/0 is NaN and anything else over 0 is infinite, without a warning."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.divide(top, bottom, dtype=np.float64)
+
+
+def share_interval(hits: Any, trials: Any) -> tuple[Floats, Floats]:
+    """Wilson's interval, which stays sound for few baskets and for shares near 0 or 1.
+
+    >>> [round(float(end), 4) for end in share_interval(81, 263)]
+    [0.2553, 0.3662]
+    """
+    share = divide(hits, trials)
+    centre = (hits + Z**2 / 2) / (trials + Z**2)
+    reach = Z * np.sqrt(hits * (1 - share) + Z**2 / 4) / (trials + Z**2)
+    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
+
+
+def ratio_interval(hits: Floats, trials: Floats) -> tuple[Floats, Floats]:
+    """The interval of one share over another, on the log scale, with half a basket added to each count.
+
+    The rows of `hits` and `trials` are the first sample, the second, and what the two have in common.
+    """
+    (first, second), (of_first, of_second) = hits[:2] + 0.5, trials[:2] + 0.5
+    # The delta method. Without an overlap it is Katz's 1/a - 1/m + 1/b - 1/n.
+    shared = hits[2] * (1 / (first * of_second) + 1 / (second * of_first) - 1 / (first * second))
+    variance = (
+        1 / first
+        - 1 / of_first
+        + 1 / second
+        - 1 / of_second
+        + 2 * (shared - trials[2] / (of_first * of_second))
+    )
+    centre, reach = first * of_second / (second * of_first), np.exp(Z * np.sqrt(np.maximum(variance, 0)))
+    ratio = divide(hits[0] * trials[1], hits[1] * trials[0])
+    return np.minimum(centre / reach, ratio), np.maximum(centre * reach, ratio)
+
+
+def differ_p(hits: Any, trials: Any, other_hits: Any, other_trials: Any) -> Floats:
+    """Fisher's exact test that two shares differ: twice the tail on the side where the first one lies."""
+    from mining.core.fisher import upper_tail  # It brings in scipy.stats, which is slow to import.
+
+    n, total = trials + other_trials, hits + other_hits
+    higher = hits * other_trials >= other_hits * trials
+    tables = np.array(
+        [n, np.where(higher, trials, other_trials), total, np.where(higher, hits, other_hits)], float
+    )
+    testable = (trials > 0) & (other_trials > 0) & (total > 0) & (total < n)
+    p_values = np.ones(len(total))
+    p_values[testable] = np.minimum(2 * upper_tail(*tables.compress(testable, axis=1)), 1)
+    return p_values
+
+
+def p_cutoff(p_values: Floats, tests: int) -> float:
+    """The largest p-value that passes Benjamini and Hochberg's correction. Tests left out count as failed."""
+    steps = LEVEL / max(tests, 1) * np.arange(1, len(p_values) + 1)
+    return float(steps[np.sort(p_values) <= steps].max(initial=LEVEL / max(tests, 1)))

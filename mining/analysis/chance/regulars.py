@@ -1,0 +1,75 @@
+"""Telling a habit of many shoppers from the weekly order of a few.
+
+Counting customers is not enough: three regulars and a few passers-by make more than a handful. So a pair is
+tested again with each of its most frequent buyers counted once.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mining.analysis.chance.model import Chance, Expected
+from mining.analysis.chance.significance import excess_p
+from mining.core.compiling import kernel
+from mining.core.sparse import Ints
+
+HANDFUL = 5
+
+
+def widely_bought(
+    chance: Chance, left: Ints, right: Ints, expected: Expected, cutoff: float
+) -> NDArray[np.bool_]:
+    """Which pairs have more than a handful of buyers, and reach `cutoff` without their regulars."""
+    if chance.customers is None or not len(left):
+        return np.ones(len(left), np.bool_)
+    # Only the rarer item's baskets are walked for each pair; the other's are marked once for all its pairs.
+    swap = chance.counts[left] < chance.counts[right]
+    common, rare = np.where(swap, right, left), np.where(swap, left, right)
+    order = np.argsort(common, kind="stable")
+    pairs = np.array([order, common[order], rare[order]], np.int64)
+    trade = np.bincount(chance.customers, chance.sizes * (chance.sizes - 1))
+    trade = trade / max(trade.sum(), 1)
+    index = chance.by_item.indptr.astype(np.int64), chance.by_item.indices.astype(np.uint32)
+    scratch = np.full(chance.n, -1, np.int32), np.zeros((2, len(trade)), np.uint32)
+    figures = np.empty((3, len(left)))
+    _discount_regulars(*index, chance.customers, trade, pairs, *scratch, figures)
+    buyers, counts, rest = figures
+    # What chance would give those regulars goes too, or one id for all guests would sink every pair.
+    remaining = Expected(expected.mean * rest, expected.variance * rest)
+    return (buyers > HANDFUL) & (excess_p(counts.astype(np.int64), remaining) <= cutoff)
+
+
+@kernel
+def _discount_regulars(
+    starts: Any, baskets: Any, customers: Any, trade: Any, pairs: Any, marks: Any, scratch: Any, out: Any
+) -> None:
+    """For each pair: its buyers, its count with the regulars counted once, and the others' share of trade."""
+    visits, met = scratch[0], scratch[1]
+    for pair in range(pairs.shape[1]):
+        row, common, rare = pairs[0, pair], pairs[1, pair], pairs[2, pair]
+        if pair == 0 or common != pairs[1, pair - 1]:
+            for place in range(starts[common], starts[common + 1]):
+                marks[baskets[place]] = common
+        buyers, count, rest = 0, 0, 1.0
+        for place in range(starts[rare], starts[rare + 1]):
+            if marks[baskets[place]] == common:
+                customer = customers[baskets[place]]
+                if visits[customer] == 0:
+                    met[buyers] = customer
+                    buyers += 1
+                visits[customer] += 1
+                count += 1
+        for _ in range(HANDFUL):
+            regular, most = 0, 1
+            for place in range(buyers):
+                if visits[met[place]] > most:
+                    regular, most = met[place], visits[met[place]]
+            if most == 1:
+                break
+            count -= most - 1
+            rest -= trade[regular]
+            visits[regular] = 1
+        for place in range(buyers):
+            visits[met[place]] = 0
+        out[0, row], out[1, row], out[2, row] = buyers, count, max(rest, 0.0)

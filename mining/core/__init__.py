@@ -1,0 +1,1 @@
+"""What every part of the engine builds on: jobs, kernels, ragged rows, results and options."""

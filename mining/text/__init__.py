@@ -1,0 +1,1 @@
+"""How numbers, periods and rules are put into words."""
