@@ -1,42 +1,45 @@
 """The algorithms timed against each other, on this data or on generated baskets."""
 
 import time
-from functools import partial
 
 import streamlit as st
 
-from components import runtime_controls
-from components.session import state
-from components.view import current
-from components.widgets import show
-from components.widgets.text import bold, plain
+from components.session.studies import current
+from components.text import bold, plain
+from components.widgets import forms, show
 from mining.algorithms import ALGORITHMS
-from mining.analysis.runtime import cases
+from mining.analysis.runtime.analyses import Runtime
 from mining.analysis.runtime.charts import itemsets_plot, runtime_plot
 from mining.analysis.runtime.curves import Curves
 from mining.errors import InputError
 
 REDRAW_SECONDS = 0.7  # Drawing takes processor time from the runs.
 
-view = current()
-experiment, algorithms, limit, measuring, start_over = runtime_controls.choose(len(view.baskets.rows.ids))
-axis, kind, limits, generated = experiment
+study = current()
+chosen = study.settings.runtime
+axis, kind, algorithms, limit = chosen.against, chosen.kind, chosen.timed, chosen.seconds
+measuring = Runtime().starts_unasked(study) if chosen.measure is None else chosen.measure
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    forms.control(study, "runtime", "against")
+    forms.control(study, "runtime", "seconds", width=140)
+    with forms.menu("More") as is_open:
+        generating = ("generated", "support") if axis != "support" else ()
+        for name in ("kind", "min_length", "max_length", *generating) if is_open else ():
+            forms.control(study, "runtime", name, **{"step": 0.005} if name == "support" else {})
+    start_over = st.button("Start over", icon=":material/refresh:")
+    forms.control(study.changed(runtime={"measure": measuring}), "runtime", "measure")
+forms.control(study, "runtime", "algorithms", st.pills, selection_mode="multi", help=None)
+
 # Each person has curves of their own, even on a sample, because they add to them and start them over.
-curves = view.cached("curves", state.session().id, experiment, compute=lambda _: Curves(kind))
+experiment = study.key(axis, kind, chosen.limits, chosen.generated)
+curves = st.session_state.setdefault("curves", {}).setdefault(experiment, Curves(kind))
 if start_over:
     curves.runs.clear()
-if not algorithms:
-    raise InputError("Choose one algorithm or more to time.")
 if not (measuring or curves.runs):
     raise InputError("Switch on Measure to time the algorithms. Large data can take a few minutes.")
-
-if generated:
-    make = cases.by_density if axis == "density" else cases.by_length
-    series, mark = make(generated, limits), None
-else:
-    steps = view.cached("steps", limits, compute=partial(cases.support_steps, view.baskets, limits))
-    series = cases.by_support(view.baskets, steps, limits)
-    mark = view.thresholds.least_count(view.n) / view.n
+series = Runtime().series(study)
+mark = study.thresholds.least_count(study.n) / study.n if axis == "support" else None
 
 with st.card(f"Runtime against {axis}", caption=plain(series.description)):
     times, verdict = st.empty(), st.empty()
@@ -60,11 +63,10 @@ def draw(key: object) -> None:
 if measuring and curves.missing(series, algorithms, limit):
     draw("first")
     drawn = time.monotonic()
-    for arrived, _ in enumerate(curves.measure(series, algorithms, limit, view.job())):
+    for arrived, _ in enumerate(curves.measure(series, algorithms, limit, study.job)):
         if time.monotonic() - drawn > REDRAW_SECONDS:
             draw(arrived)
             drawn = time.monotonic()
-    view.status.empty()
 draw("all")
 
 with verdict.container():
@@ -75,4 +77,4 @@ with verdict.container():
         st.caption(plain(note))
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.caption("The best of up to five runs on this server, without compiling. Other work slows them.")
-        show.downloads("runtimes", len(table := curves.table(series, algorithms)), table)
+        show.downloads("runtime", curves.table(series, algorithms))

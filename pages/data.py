@@ -2,46 +2,43 @@
 
 import streamlit as st
 
-from components.data import ledger as data_ledger
-from components.data import options as data_options
-from components.data import review as data_review
+from components.data import ledger, options, review
 from components.session import state
-from components.view import current
-from components.widgets import show
-from components.widgets.text import plain
-from mining.reading import Reading
+from components.session.studies import current
+from components.text import plain
+from components.widgets import show, views
+from mining.slices import Slice
+from mining.study import Study
 
-view, session = current(), state.session()
+# This page is about the file as it was read, whatever the level and the slice.
+study, session = current().changed(level=None, slice=Slice()), state.session()
 
 
-def preview(reading: Reading) -> None:
+def preview(study: Study) -> None:
     left, right = st.columns(2)
     with left.card("In the file", caption="Its first rows, as they stand"):
-        st.dataframe(reading.preview, hide_index=True, height=420)
+        st.dataframe(study.opened.preview, hide_index=True, height=420)
     with right.card("As baskets", caption="The first baskets, with each item once"):
-        show.table(reading.first_baskets(), height=420)
+        show.table(study.opened.first_baskets(), height=420)
 
 
 if session.pending and session.problem:
-    data_options.for_pending(view, session.pending)
+    options.for_pending(session.pending)
     st.stop()
 
-st.markdown(plain(view.opened.sentence))
-if view.source.credit:
-    st.caption(plain(view.source.credit))
-if not view.has_receipts:
+st.markdown(plain(study.opened.sentence))
+if study.dataset.credit:
+    st.caption(plain(study.dataset.credit))
+if not study.has_receipts:
     st.stop()
 
-reading = view.reading
-data_review.notes(reading)
-data_review.suggestions(view)
+review.notes(study.opened)
+review.suggestions(study)
 
-show.tabs(
-    {
-        "Preview": lambda: preview(reading),
-        "Ledger": lambda: data_ledger.ledger(reading.ledger, reading.baskets.currency),
-        "Columns and format": lambda: data_options.for_current(view),
-        "Catalog": lambda: data_options.catalog(view),
-    },
-    "data tab",
-)
+tabs = {
+    "Preview": preview,
+    "Ledger": lambda study: ledger.ledger(study.opened.ledger, study.whole.currency),
+    "Columns and format": options.for_current,
+    "Catalog": options.catalog,
+}
+views.tabs(study, "data", tabs)

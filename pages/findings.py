@@ -1,58 +1,67 @@
 """The home page: the associations that hold up, and the pairs that are rarely together."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from components import finding_controls, surveys
-from components.findings import cards as finding_cards
-from components.view import current
-from components.widgets import show
+from components.findings.cards import grid
+from components.session.studies import current
+from components.widgets import forms, show, views
 from mining.analysis.findings import cards
-from mining.analysis.findings.shortlist import rank, rank_all
+from mining.analysis.findings.analyses import survey_of, with_triples
+from mining.analysis.findings.shortlist import rank_all
 from mining.analysis.findings.substitutes import survey_substitutes
+from mining.study import Study
+from mining.text.words import top_of
 
 # More cards than this make the browser slow. The download has every finding.
 MOST_CARDS = 100
 
-view = current()
-options = replace(view.settings.findings, top=min(view.settings.findings.top, MOST_CARDS))
+
+def toolbar(study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        forms.control(study, "findings", "order")
+        forms.control(study, "findings", "sets")
+        if study.baskets.has("amount"):
+            forms.control(study, "findings", "what_if", width=136)
+        with forms.menu("Filter") as is_open:
+            for name in ("hide_same_category", "hide_variants", "top", "per_item") if is_open else ():
+                forms.control(study, "findings", name)
 
 
-def bought_together() -> None:
-    survey = (
-        surveys.with_triples(view)
-        if options.sets == "triples"
-        else surveys.so_far(view) or surveys.pairs(view)
-    )
-    findings = rank(survey, options)
+def capped(study: Study) -> Study:
+    return study.changed(findings={"top": min(study.settings.findings.top, MOST_CARDS)})
+
+
+def bought_together(study: Study) -> None:
+    # Triples take longer, so the pairs come first and the triples join them when ready.
+    early = study.settings.findings.sets == "all" and not study.known(with_triples)
+    shown = capped(study).changed(findings={"sets": "pairs"} if early else {})
+    findings, survey = shown.result("findings"), survey_of(shown, shown.settings.findings)
     if findings.unconfirmed is not None:
         st.info(cards.NOTHING_HOLDS, icon=":material/info:")
         if len(findings.unconfirmed):
             st.markdown("That is usual with few baskets. These are the commonest pairs, all unconfirmed.")
-            finding_cards.grid(findings.unconfirmed)
+            grid(findings.unconfirmed)
         return
-    finding_controls.toolbar(view)
+    toolbar(study)
     st.caption(f"{cards.summary(findings, survey)} {cards.CHANCE}")
     if not len(findings):
         st.info("These choices hide every finding. Change Show or Filter above.", icon=":material/info:")
-    finding_cards.grid(findings, view.settings.level, pins=True)
-    st.caption(f"{cards.MONEY} {cards.CAUTION}" if view.baskets.has("amount") else cards.CAUTION)
-    show.downloads("findings", findings.total, lambda: rank_all(survey, options))
-    # The pairs are on screen and usable by now. Triples take longer, and join them when ready.
-    if options.sets == "all" and len(surveys.with_triples(view).held) > len(survey.held):
+    grid(findings, study)
+    st.caption(f"{cards.MONEY} {cards.CAUTION}" if study.baskets.has("amount") else cards.CAUTION)
+    show.downloads("findings", lambda: rank_all(survey, findings.options), findings.total)
+    if early and len(study.derived(with_triples).held) > len(survey.held):
         st.rerun()
 
 
-def rarely_together() -> None:
-    survey = view.cached("substitutes", compute=lambda job: survey_substitutes(view.baskets, job))
-    substitutes = survey.top(options)
+def rarely_together(study: Study) -> None:
+    substitutes = capped(study).result("rarely_together")
     if not len(substitutes):
         st.info(cards.NOTHING_RARE, icon=":material/info:")
         return
     st.caption(f"{cards.RARE} {cards.CHANCE}")
-    finding_cards.grid(substitutes)
-    show.footer("pair", len(substitutes), substitutes.total, survey.all, "rarely-together")
+    grid(substitutes)
+    shown = f"Showing {top_of(len(substitutes), substitutes.total, 'pair')}."
+    show.footer("pair", study.of_baskets(survey_substitutes).all(), "rarely_together", shown)
 
 
-show.tabs({"Bought together": bought_together, "Rarely together": rarely_together}, "tab")
+views.tabs(current(), "findings", {"Bought together": bought_together, "Rarely together": rarely_together})

@@ -2,70 +2,57 @@
 
 import streamlit as st
 
-import mining
-from components.view import current
-from components.widgets import item_picker, show
-from components.widgets.text import plain
-from mining.analysis.overview import demand
-from mining.analysis.overview import totals as overview
-from mining.charts.findings import companions_chart
-from mining.charts.items import frequency_plot, size_plot
-from mining.charts.time import day_plot, week_plot
+from components.session.studies import current
+from components.text import plain
+from components.widgets import forms, show, views
+from mining.analysis.overview.analyses import BARS
+from mining.analysis.overview.totals import basket_sizes, headlines
+from mining.charts.items import size_plot
+from mining.study import Study
 from mining.text.words import top_of
 
-BARS = 15
-view = current()
 
-
-def frequencies() -> None:
+def overview(study: Study) -> None:
     left, right = st.columns([3, 2])
-    with left.card("Most often bought", caption=top_of(BARS, view.frequencies.height, "item").capitalize()):
-        show.chart(frequency_plot(view.frequencies, BARS))
-    if view.has_receipts:
+    with left.card("Most often bought", caption=top_of(BARS, len(study.frequencies), "item").capitalize()):
+        show.chart(study.chart("items"))
+    if study.has_receipts:
         with right.card("Basket sizes", caption="Different items in a basket"):
-            sizes = view.cached("sizes", compute=lambda _: overview.basket_sizes(view.baskets))
-            show.chart(size_plot(sizes, height=480))
+            show.chart(size_plot(study.of_baskets(basket_sizes), height=480))
 
 
-def over_time(item: str | None = None) -> None:
-    view.baskets.require("time")
-    subject = f"Baskets with {plain(item)}" if item else "Baskets"
-    with st.card(f"{subject} by day"):
-        show.chart(
-            day_plot(view.cached("days", item, compute=lambda _: demand.demand_by_day(view.baskets, item)))
-        )
-    if view.baskets.has("hour"):
-        with st.card(f"{subject} by hour and weekday"):
-            hours = view.cached("hours", item, compute=lambda _: demand.demand_by_hour(view.baskets, item))
-            show.chart(week_plot(hours))
+def over_time(study: Study) -> None:
+    for per in ("day", "hour") if study.baskets.has("hour") else ("day",):
+        shown = study.changed(demand={"per": per})
+        views.card(shown, "demand", shown.result("demand"), download="demand" if per == "day" else "hours")
 
 
-def one_item() -> None:
-    item = item_picker.one(view, "Item", "focus item", index=0, width=480)
-    if item is None:
-        return
-    found = view.cached("companions", item, compute=lambda job: mining.companions(view.baskets, item, job))
-    st.markdown(plain(overview.item_sentence(view.frequencies, item)))
-    if len(found):
-        with st.card(f"What goes with {plain(item)}", caption=top_of(BARS, len(found), "item").capitalize()):
-            show.chart(companions_chart(found, BARS))
-            show.downloads("companions", len(found), found)
-    else:
+def one_item(study: Study) -> None:
+    item = study.settings.companions.of or study.frequencies["item"][0]
+    study = study.changed(companions={"of": item}, demand={"of": item})
+    forms.control(study, "companions", "of", index=0, width=480)
+    found = study.result("companions")
+    views.card(study, "companions", found, top_of(BARS, len(found), "item").capitalize(), "companions")
+    if not len(found):
         st.info("It is always bought alone.", icon=":material/info:")
-    if view.baskets.has("time"):
-        over_time(item)
+    if study.baskets.has("time"):
+        over_time(study)
 
 
-def table() -> None:
-    show.table(view.frequencies, height=520)
-    show.footer("item", show.TABLE_ROWS, view.frequencies.height, view.frequencies)
+def all_baskets(study: Study) -> None:
+    over_time(study.changed(demand={"of": None}))
 
 
-if view.has_receipts:
+def table(study: Study) -> None:
+    views.table(study, "items", study.result("items"), height=520)
+
+
+study = current()
+if study.has_receipts:
     with st.container(horizontal=True):
-        for headline in view.cached("headlines", compute=lambda _: overview.headlines(view.baskets)):
+        for headline in study.of_baskets(headlines):
             st.metric(headline.label, plain(headline.value), border=True)
 
-show.tabs(
-    {"Overview": frequencies, "One item": one_item, "Over time": over_time, "All items": table}, "items"
+views.tabs(
+    study, "items", {"Overview": overview, "One item": one_item, "Over time": all_baskets, "All items": table}
 )

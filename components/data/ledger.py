@@ -3,8 +3,8 @@
 import polars as pl
 import streamlit as st
 
+from components.text import plain
 from components.widgets import show
-from components.widgets.text import plain
 from mining.reading import Ledger
 from mining.text.words import counted, money
 
@@ -16,10 +16,10 @@ def ledger(account: Ledger, currency: str) -> None:
                 st.metric(label, plain(money(amount, currency, cents=True)), border=True)
     table = account.table()
     with st.card("Lines", caption="The first row is the sum of the others."):
-        show.table(table, {"what": st.column_config.TextColumn("", width="large")})
+        show.table(table, columns={"what": st.column_config.TextColumn("", width="large")})
         if not sales:
             st.caption("Where a row holds a whole basket, each of its items counts as a line.")
-        show.downloads("ledger", table.height, table)
+        show.downloads("ledger", table)
     for part in account.left_out:
         with st.expander(f"{part.reason.value}: examples from {counted(part.lines, 'line')}"):
             show.table(pl.DataFrame(part.examples, ["place", "text"], orient="row"))

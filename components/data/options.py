@@ -1,59 +1,59 @@
 """Controls for `ReadOptions`. Each stays on "Automatic", and says what that found, until it is set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 import streamlit as st
 
-from components.session import datasets as sources
-from components.session import state
+from components.session import datasets, state
 from components.session.state import Choice
-from components.shell import sources as source_controls
-from components.view import View
-from components.widgets import show
+from components.session.studies import study_of
+from components.text import plain
+from components.widgets import show, sources
 from components.widgets.bound import bound
-from components.widgets.text import plain
-from mining.cli.hosting import Hosting
+from mining.analysis.scope import Scope
+from mining.core.options import settings_of
 from mining.errors import InputError
 from mining.reading import ReadOptions
 from mining.reading.options import FIGURES, MANY_COLUMNS, DateOrder
 from mining.reading.reading import LAYOUT_WORDS, ROLE_WORDS, Glance, glance
+from mining.study import Study
 from mining.text.words import listed
 
 _AUTOMATIC = "\0"  # A select box takes None to mean that nothing is selected.
-_HELP = {field.name: getattr(field.default, "description", None) for field in fields(ReadOptions)}
 _ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1254", "gb18030", "big5", "cp932", "cp949"]
 
 
-def for_current(view: View) -> None:
-    reading = view.reading
-    _Form(view.choice, reading.plan.options, reading.column_names, reading.sheets).draw()
+def for_current(study: Study) -> None:
+    reading = study.opened
+    _Form(state.session().current, reading.plan.options, reading.column_names, reading.sheets).draw()
 
 
-def for_pending(view: View, pending: Choice) -> None:
+def for_pending(pending: Choice) -> None:
     """The controls for a file that could not be read, with its first rows if it could at least be opened."""
-    options = replace(pending.settings.reading, **Hosting.from_environment().limits)
     try:
-        seen = View(pending, view.status, view.notice).cached(
-            "glance", compute=lambda job: glance(pending.source.open(), options, job)
-        )
-        with st.card(plain(pending.source.name), caption="Its first rows, as they stand"):
+        seen = study_of(pending).derived(_glance)
+        with st.card(plain(pending.dataset.name), caption="Its first rows, as they stand"):
             st.dataframe(seen.preview, hide_index=True, height=220)
     except InputError:
         seen = Glance()
     _Form(pending, seen.found, seen.column_names, seen.sheets).draw()
 
 
-def catalog(view: View) -> None:
-    baskets = view.reading.baskets
+def _glance(scope: Scope) -> Glance:
+    return glance(scope.dataset.source(), scope.dataset.limited(scope.settings.reading), scope.job)
+
+
+def catalog(study: Study) -> None:
+    baskets = study.whole
     st.markdown("A catalog has a row per product. It gives names to codes, and categories to items.")
-    offered = {key: source for key, source in sources.shared().items() if key.startswith("file:")}
-    if used := view.source.catalog:
+    offered = {key: source for key, source in datasets.shared().items() if key.startswith("file:")}
+    if used := study.dataset.catalog:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"This data uses {plain(used.name)}.", width="content")
             st.button("Remove", on_click=state.use_catalog, args=[None], icon=":material/close:")
-    source_controls.uploader("Upload a catalog", take=state.use_catalog, key="catalog")
+    sources.uploader("Upload a catalog", take=state.use_catalog, key="catalog")
     if offered:
         pick = {"options": offered, "format_func": lambda key: offered[key].name, "index": None}
         bound(
@@ -64,8 +64,8 @@ def catalog(view: View) -> None:
             **pick,
         )
     if baskets.catalog.width > 1:
-        show.table(baskets.catalog, {name: name for name in baskets.levels}, height=380)
-        show.footer("item", show.TABLE_ROWS, baskets.catalog.height, baskets.catalog, "catalog")
+        show.table(baskets.catalog, columns={name: name for name in baskets.levels}, height=380)
+        show.footer("item", baskets.catalog, "catalog")
 
 
 @dataclass
@@ -91,8 +91,8 @@ class _Form:
             self.format()
         with st.card("Cleaning"):
             self.cleaning()
-        if self.stated != self.choice.source.reading:
-            fresh = replace(self.choice.settings, reading=self.choice.source.reading)
+        if self.stated != self.choice.dataset.reading:
+            fresh = replace(self.choice.settings, reading=self.choice.dataset.reading)
             st.button("Undo all changes", on_click=state.apply, args=[fresh], icon=":material/undo:")
 
     def roles(self) -> list[str]:
@@ -159,7 +159,7 @@ class _Form:
         stated, found = getattr(self.stated, option), getattr(self.found, option)
         found = "" if found is None and option in ROLE_WORDS else found
         value = _AUTOMATIC if stated is None else stated
-        guess = "" if found is None or stated is not None else f": {source_controls.value_words(found)}"
+        guess = "" if found is None or stated is not None else f": {sources.value_words(found)}"
         self.control(
             st.selectbox,
             option,
@@ -167,7 +167,7 @@ class _Form:
             value,
             options=list(dict.fromkeys([*[_AUTOMATIC] * automatic, *choices, value])),
             format_func=lambda choice: (
-                f"Automatic{guess}" if choice == _AUTOMATIC else source_controls.value_words(choice)
+                f"Automatic{guess}" if choice == _AUTOMATIC else sources.value_words(choice)
             ),
             **more,
         )
@@ -188,4 +188,12 @@ class _Form:
             unset = chosen == _AUTOMATIC or (widget is st.text_input and not chosen)
             state.reread(**{option: None if unset else chosen})
 
-        bound(widget, label, value, apply, key=f"reading {option}", help=_HELP[option], **more)
+        bound(
+            widget,
+            label,
+            value,
+            apply,
+            key=f"reading {option}",
+            help=settings_of(ReadOptions)[option].help,
+            **more,
+        )

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from components.session import state
-from components.shell.sources import value_words
-from components.view import View
-from components.widgets.text import bold, plain
+from components.text import bold, plain
+from components.widgets.sources import value_words
 from mining.reading import Reading
 from mining.reading.suspects import Suspect, giant_baskets, suspect_items
+from mining.study import Study
 from mining.text.words import counted, percent, shortened
 
 _AT_FIRST_SIGHT = 3
@@ -26,22 +26,20 @@ def notes(reading: Reading) -> None:
                     st.button(plain(value_words(choice)), key=f"answer {note} {choice}", on_click=answer)
 
 
-def suggestions(view: View) -> None:
+def suggestions(study: Study) -> None:
     """Likely non-products, items in nearly every basket and giant baskets, and what is already left out."""
-    baskets, options = view.reading.baskets, view.settings.reading
-    suspects, giants = view.cached(
-        "suspects", compute=lambda _: (suspect_items(baskets), giant_baskets(baskets))
-    )
+    options = study.settings.reading
+    suspects, giants = study.of_baskets(suspect_items), study.of_baskets(giant_baskets)
     if suspects or giants:
         with st.card("Worth leaving out?"):
             if giants:
                 size, count, largest, share = giants
                 text = f"**{counted(count, 'giant basket')}** of more than {size:,} items, up to {largest:,}:"
                 _offer(f"{text} {percent(share)} of all pairs of items.", "giants", max_basket_size=size)
-            _offer_items(view, suspects[:_AT_FIRST_SIGHT])
+            _offer_items(study, suspects[:_AT_FIRST_SIGHT])
             if rest := suspects[_AT_FIRST_SIGHT:]:
                 with st.expander(counted(len(rest), "more item")):
-                    _offer_items(view, rest)
+                    _offer_items(study, rest)
     if options.leave_out or options.max_basket_size:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("Left out. Click to put back:", width="content")
@@ -51,11 +49,11 @@ def suggestions(view: View) -> None:
                 _undo(f"Baskets of more than {counted(limit, 'item')}", max_basket_size=None)
 
 
-def _offer_items(view: View, suspects: list[Suspect]) -> None:
+def _offer_items(study: Study, suspects: list[Suspect]) -> None:
     for item, count, why in suspects:
-        share = percent(count / len(view.reading.baskets))
+        share = percent(count / len(study.whole))
         text = f"{bold(item)} {why}: {counted(count, 'basket')} ({share})."
-        _offer(text, f"item {item}", leave_out=[*view.settings.reading.leave_out, item])
+        _offer(text, f"item {item}", leave_out=[*study.settings.reading.leave_out, item])
 
 
 def _offer(text: str, key: str, **change: object) -> None:

@@ -8,28 +8,28 @@ from html import escape
 
 import streamlit as st
 
-from components.widgets import show
-from components.widgets.text import plain
+from components.text import plain
+from components.widgets import views
 from mining.analysis.findings.cards import Amount, Card, cards
 from mining.analysis.findings.shortlist import Findings
 from mining.charts.findings import colour, picture
-from mining.settings import Pin
+from mining.study import Study
 
 _COLUMNS = 2
 _ROW = "display:flex;gap:.4em .9em"
 _FAINT = "font-size:.875em;opacity:.75"
 
 
-def grid(findings: Findings, level: str | None = None, pins: bool = False) -> None:
-    """The cards, to be read across. With `pins`, each can be put into the report as a finding at `level`."""
+def grid(findings: Findings, study: Study | None = None) -> None:
+    """The cards, to be read across. Given their study, each can be pinned."""
     for place, card in enumerate(cards(findings)):
         if place % _COLUMNS == 0:
             columns = st.columns(_COLUMNS)
         with columns[place % _COLUMNS].container(border=True, height="stretch", gap="xsmall"):
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.subheader(plain(card.title), anchor=False)
-                if pins:
-                    show.pin(Pin("finding", items=card.items, level=level), f"finding {place}", size="small")
+                if study:
+                    views.pin(study.pin("finding", items=card.items), f"finding {place}", size="small")
                 elif not card.confirmed:
                     st.badge("Unconfirmed", color="gray")
             st.html(_body(card))

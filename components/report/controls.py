@@ -9,75 +9,83 @@ from dataclasses import replace
 import streamlit as st
 
 from components.session import state
+from components.text import bold, plain
+from components.widgets import show
 from components.widgets.bound import bound
-from components.widgets.text import bold, plain
 from mining.errors import InputError
-from mining.export.entries import Entry
-from mining.export.report import TITLE, Report
+from mining.export import report
+from mining.export.report import TITLE, Box, Report
 from mining.settings import MOST_BYTES, Pin, Settings
+from mining.study import Study
 
 
 def words(settings: Settings) -> None:
-    bound(st.text_input, "Title", settings.title, lambda title: state.update(title=title), placeholder=TITLE)
+    bound(st.text_input, "Title", settings.title, lambda title: state.change(title=title), placeholder=TITLE)
     bound(
         st.text_area,
         "Opening words",
         settings.notes,
-        lambda notes: state.update(notes=notes),
+        lambda notes: state.change(notes=notes),
         placeholder="What should the reader take away?",
     )
 
 
-def contents(report: Report) -> None:
+def contents(study: Study) -> None:
     """What goes into the report: the pins, each with its note, or else the top findings."""
-    settings = report.settings
+    settings, (_, boxes) = study.settings, report.contents(study)
     st.subheader("What goes in", anchor=False)
-    for place, (pin, entry) in enumerate(zip(settings.pins, report.entries, strict=False)):
-        _pin(pin, entry, place, len(settings.pins))
+    for place, (pin, box) in enumerate(zip(settings.pins, boxes, strict=False)):
+        _pin(study, pin, box, place)
     if not settings.pins:
         st.info(
             "Nothing is pinned, so the report takes the top findings. To choose your own and add notes, "
-            "press **Pin** on the Findings, Rules or Compare page.",
+            "press **Pin** beside a finding, rule or chart.",
             icon=":material/keep:",
         )
-        st.markdown("\n".join(f"1. {bold(entry.title)} · {plain(entry.badge)}" for entry in report.entries))
+        st.markdown("\n".join(f"1. {bold(entry.title)} · {plain(entry.badge)}" for entry, *_ in boxes))
     st.caption(
         "Headline numbers come before these. After them come the item frequencies, the rule network at the "
         "sidebar's thresholds, and the data, ledger, slice and settings behind it all."
     )
 
 
-def _pin(pin: Pin, entry: Entry, place: int, count: int) -> None:
+def _pin(study: Study, pin: Pin, box: Box, place: int) -> None:
     # Keys follow the pin and not its place, so that a note being typed stays with it when it moves.
-    key = repr(pin.key)
+    key, entry, count = hash(pin.key), box.entry, len(study.settings.pins)
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
-            st.markdown(f"{bold(entry.title)} &nbsp;:blue-badge[{pin.kind}]", width="stretch")
+            where = f" &nbsp;:blue-badge[{plain(box.where)}]" if box.where else ""
+            st.markdown(bold(entry.title) + where, width="stretch")
             for label, icon, step in ("Up", "arrow_upward", -1), ("Down", "arrow_downward", 1):
                 st.button(
                     label,
                     key=f"{label} {key}",
                     icon=f":material/{icon}:",
                     disabled=not 0 <= place + step < count,
-                    on_click=lambda step=step: state.update(pins=_now().moved(pin, step).pins),
+                    on_click=lambda step=step: state.keep(state.settings().moved(pin, step)),
                     size="small",
                 )
             st.button(
                 "Remove",
                 key=f"remove {key}",
                 icon=":material/close:",
-                on_click=lambda: state.update(pins=_now().unpinned(pin).pins),
+                on_click=lambda: state.keep(state.settings().unpinned(pin)),
                 size="small",
             )
         if entry.counted:
-            st.markdown(plain(entry.sentence))
+            analysis, scope = study.at(pin).scope_of(pin.kind)
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                st.markdown(plain(entry.sentence), width="stretch")
+                show.downloads(f"{place + 1}_{pin.kind}", analysis.table(scope, scope.result(pin.kind)))
         else:
             st.warning(f"This cannot be counted in this data. {plain(entry.sentence)}")
+        if box.then:
+            st.caption(plain(box.then))
         bound(
             st.text_area,
             "Note",
             pin.note,
-            lambda note: state.update(pins=_now().pinned(replace(pin, note=note)).pins),
+            lambda note: state.keep(state.settings().pinned(replace(pin, note=note))),
             key=f"note {key}",
             placeholder="Add a note for the reader",
             label_visibility="collapsed",
@@ -86,8 +94,8 @@ def _pin(pin: Pin, entry: Entry, place: int, count: int) -> None:
 
 
 @st.dialog("Your report", width="large")
-def preview(report: Report) -> None:
-    page = report.to_html()
+def preview(composed: Report) -> None:
+    page = composed.to_html()
     with st.container(horizontal=True, vertical_alignment="center"):
         _download("Download the report", page, "report.html")
         st.caption("For a PDF, open the file in a browser and print it.")
@@ -132,7 +140,3 @@ def _arrived(turn: int) -> None:
         state.apply(Settings.from_json(file.read(MOST_BYTES + 1)))
     except InputError as error:
         st.session_state["settings problem"] = f"{file.name}: {error}"
-
-
-def _now() -> Settings:
-    return state.session().current.settings

@@ -5,31 +5,33 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from components.rules import filters as rule_filters
+from components.session import state
 from components.widgets import show
-from components.widgets.bound import choose
 from mining.analysis.exploration.ranking import position_of
 from mining.core.cells import flat
 from mining.measures import COLUMNS
+from mining.study import Study
 
 _KEY = "rule table"
 _ROW_PIXELS, _TWO_LINE_PIXELS, _LINE_CHARACTERS = 35, 66, 40
 
 
-def table(rules: pl.DataFrame, most_rows: int) -> dict[str, Any]:
-    """Returns the picked rule, or else the first. A pick follows its rule as the rows change."""
+def table(study: Study, rules: pl.DataFrame, most_rows: int) -> Study:
+    """Returns the study of the picked rule, or else of the first. A pick follows its rule as the rows change."""
+
+    def sides(row: int) -> dict[str, Any]:
+        return dict(zip(["left", "right"], rules.select("antecedent", "consequent").row(row), strict=True))
 
     def clicked() -> None:
         selection = st.session_state[_KEY]["selection"]
         if rows := [row for row, _ in selection["cells"]] or selection["rows"]:
-            st.session_state["picked rule"] = rules.select("antecedent", "consequent").row(rows[0])
+            state.change(rule=sides(rows[0]))
         for name in selection["columns"]:
             if name in COLUMNS:
-                choose(rule_filters.RANK_KEY, name)
-                st.session_state["picked rule"] = None
+                state.change(rules={"sort": name}, rule={"left": (), "right": ()})
 
-    picked = st.session_state.get("picked rule")
-    row = (position_of(rules.head(show.TABLE_ROWS), *picked) if picked else None) or 0
+    picked = study.settings.rule
+    row = (position_of(rules.head(show.TABLE_ROWS), picked.left, picked.right) if picked.left else None) or 0
     st.session_state[_KEY] = {"selection": {"rows": [row], "columns": [], "cells": []}}
     # Long sides wrap, or they would push the measures out of sight.
     wraps = (flat(rules["antecedent"].head(most_rows)).str.len_chars() > _LINE_CHARACTERS).any()
@@ -45,23 +47,23 @@ def table(rules: pl.DataFrame, most_rows: int) -> dict[str, Any]:
     }
     # Selectable columns turn off the browser's sorting, which would reorder only the rows that it has.
     show.table(
-        rules,
-        headings,
+        rules.drop({"leverage", "conviction"} - {*study.settings.rules.limited, study.settings.rules.sort}),
+        columns=headings,
         key=_KEY,
         on_select=clicked,
         selection_mode=["single-row", "single-column", "single-cell"],
         row_height=row_height,
         height=_height(rules, most_rows, row_height),
     )
-    return rules.row(row, named=True)
+    return study.changed(rule=sides(row))
 
 
-def ranked(itemsets: pl.DataFrame, rank_key: str) -> None:
-    """A table of itemsets, whose headings set the widget `rank_key`."""
+def ranked(itemsets: pl.DataFrame) -> None:
+    """A table of itemsets, which a click on a heading ranks."""
 
     def clicked() -> None:
         for name in st.session_state["itemset table"]["selection"]["columns"]:
-            choose(rank_key, "length" if name == "length" else "count")
+            state.change(itemsets={"sort": "count" if name == "items" else name})
 
     st.session_state["itemset table"] = {"selection": {"columns": []}}
     show.table(

@@ -1,41 +1,19 @@
 """Where data can come from: a sample, a file in the server's folder, or a person's upload."""
 
 import hashlib
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from mining.cli.hosting import Hosting
 from mining.errors import InputError
+from mining.library.datasets import Dataset
 from mining.reading import ReadOptions, Upload, complete_journey
 from mining.text.words import listed
 
-
-@dataclass(frozen=True)
-class Source:
-    """`key` names it in the picker and the URL. `version()` changes whenever what `open()` gives does."""
-
-    key: str
-    name: str
-    open: Callable[[], Any]
-    version: Callable[[], Hashable] = lambda: None
-    credit: str = ""
-    reading: ReadOptions = field(default_factory=ReadOptions)
-    uploaded_bytes: int | None = None
-    catalog: "Source | None" = None
-
-    @property
-    def parts(self) -> list["Source"]:
-        return [self, self.catalog] if self.catalog else [self]
-
-    @property
-    def is_private(self) -> bool:
-        return any(part.uploaded_bytes is not None for part in self.parts)
-
-
-SUPERMARKET = Source(
+SUPERMARKET = Dataset(
     "supermarket",
     "Simulated supermarket",
     lambda: Path(__file__).parents[2] / "data" / "supermarket.parquet",
@@ -44,37 +22,42 @@ SUPERMARKET = Source(
 )
 
 
-def shared() -> dict[str, Source]:
-    """The sources that anyone may open, by key."""
-    sources = [SUPERMARKET, *_real_samples(), *map(_server_file, Hosting.from_environment().files())]
-    return {source.key: source for source in sources}
+def shared() -> dict[str, Dataset]:
+    """The datasets that anyone may open, by key."""
+    datasets = [SUPERMARKET, *_real_samples(), *map(_server_file, Hosting.from_environment().files())]
+    return {dataset.key: _limited(dataset) for dataset in datasets}
 
 
-def uploaded(files: Sequence[Any]) -> Source:
+def uploaded(files: Sequence[Any]) -> Dataset:
     """The files that a `st.file_uploader` holds."""
     uploads = [Upload(file.name, file.getvalue()) for file in files]
     digests = tuple((upload.name, hashlib.sha256(upload.data).digest()) for upload in uploads)
-    return Source(
+    dataset = Dataset(
         "upload",
         listed(upload.name for upload in uploads),
         lambda: uploads if len(uploads) > 1 else uploads[0],
         lambda: digests,
         uploaded_bytes=sum(len(upload.data) for upload in uploads),
     )
+    return _limited(dataset)
+
+
+def _limited(dataset: Dataset) -> Dataset:
+    return replace(dataset, limits=Hosting.from_environment().limits)
 
 
 @cache
-def _real_samples() -> list[Source]:
+def _real_samples() -> list[Dataset]:
     if (sample := complete_journey()) is None:
         return []
-    catalog = Source("complete-journey-products", "its product list", lambda: sample.catalog)
-    source = Source(
+    catalog = Dataset("complete-journey-products", "its product list", lambda: sample.catalog)
+    receipts = Dataset(
         "complete-journey", sample.name, lambda: sample.source, credit=sample.credit, reading=sample.options
     )
-    return [replace(source, catalog=catalog)]
+    return [replace(receipts, catalog=catalog)]
 
 
-def _server_file(name: str) -> Source:
+def _server_file(name: str) -> Dataset:
     def path() -> Path:
         # Looked up at each use, because a file may be replaced while someone has it open.
         if (found := Hosting.from_environment().files().get(name)) is None:
@@ -85,4 +68,4 @@ def _server_file(name: str) -> Source:
         status = path().stat()
         return status.st_size, status.st_mtime_ns
 
-    return Source(f"file:{name}", name, path, version)
+    return Dataset(f"file:{name}", name, path, version)

@@ -14,6 +14,8 @@ from mining.cli.hosting import Hosting
 from mining.errors import InputError
 
 EVERYONE = ""
+# When each session was last connected.
+last_seen: dict[str, float] = {}
 
 
 class Memory:

@@ -1,20 +1,21 @@
 """One run of the dashboard: take in new data, draw the sidebar, check what the page needs, and run it."""
 
-from collections.abc import Collection
 from typing import Any
 
 import streamlit as st
 
-from components.session import state
-from components.shell import sidebar, sign_in
-from components.shell import sources as source_controls
-from components.view import View
-from components.widgets.text import plain
+from components.session import address, state
+from components.session.studies import hide_progress, study_of
+from components.shell import sign_in
+from components.text import plain
+from components.widgets import slices, sources
+from components.widgets.bound import bound
+from mining.analysis.registry import ANALYSES
 from mining.errors import InputError, TooManyPatterns
-from mining.fitting import Misfit, fit
+from mining.fitting import Misfit, fit, fit_choices
 from mining.saved import NO_RECEIPTS
-from mining.settings import Settings
 from mining.slices import Slice
+from mining.study import Study
 from mining.text.words import counted
 
 # A table's own download has only the rows on screen, and leaves formulas live. The setting that removes it
@@ -24,67 +25,95 @@ _NO_TABLE_DOWNLOAD = (
 )
 
 
-def run(page: Any, controls: Collection[str], needs_receipts: bool) -> None:
+def run(page: Any, name: str) -> None:
+    if "session" not in st.session_state:
+        address.read()
     session = state.session()
+    st.session_state.sliders_drawn = False
     st.html(_NO_TABLE_DOWNLOAD)
     data_controls = st.sidebar.container()
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.title(page.title, anchor=False, width="content")
         subject = st.empty()
     problem, notice, status = st.empty(), st.empty(), st.empty()
-    misfits = (
-        _take_in(View(session.pending, status, notice)) if session.pending and not session.problem else []
-    )
+    misfits = _take_in(session.pending, status) if session.pending and not session.problem else []
     with data_controls:
         sign_in.account()
-        sidebar.data()
+        sources.picker()
+        sources.uploader("Or drop in your own file")
     if session.problem:
         with problem:
-            source_controls.problem()
-    elif misfits:
-        lines = "".join(f"\n- {plain(misfit.message)}" for misfit in misfits)
-        problem.warning(f"Some settings do not fit this data.{lines}", icon=":material/rule:")
-    state.write_url()
-    view = st.session_state.view = View(session.current, status, notice)
+            sources.problem()
+    address.write()
+    study = None
     try:
-        with st.sidebar:
-            sidebar.scope(view, controls)
-        subject.markdown(_subject(view, controls), width="content")
-        if needs_receipts and not view.has_receipts:
+        study = study_of(session.current, status)
+        study.on_excess = lambda words: notice.warning(words, icon=":material/filter_alt:")
+        # A choice that this level lacks is only set aside, and is back in force at its own level.
+        fitted, set_aside = fit_choices(study)
+        study = st.session_state.study = study.under(fitted)
+        if (misfits := misfits + _felt_on(name, set_aside)) and not session.problem:
+            lines = "".join(f"\n- {plain(misfit.message)}" for misfit in misfits)
+            problem.warning(f"Some settings do not fit this data.{lines}", icon=":material/rule:")
+        if scoped := name != "data" and study.has_receipts:
+            with st.sidebar:
+                _scope(study)
+        subject.markdown(_subject(study, scoped), width="content")
+        if not study.has_receipts and name not in ("data", "items", "rules", "network"):
             raise InputError(f"This page needs receipts. {NO_RECEIPTS} Try Items, Rules or Network.")
-        if controls and view.has_receipts and not view.n:
-            raise InputError(view.settings.slice.why_empty(view.all_baskets))
-        if "thresholds" in controls:
-            sidebar.thresholds(view)
         page.run()
+        hide_progress(study)
     except (InputError, TooManyPatterns) as error:
         st.info(plain(error), icon=":material/info:")
     finally:
-        view.let_go()
+        if study:  # From here on, only the bounded memory keeps results.
+            study.cache.kept.clear()
 
 
-def _take_in(pending: View) -> list[Misfit]:
+def _take_in(pending: state.Choice, status: Any) -> list[Misfit]:
     """Make the pending choice the current one if it can be read, less the settings that do not fit it."""
     try:
-        if pending.has_receipts:
-            settings, misfits = fit(pending.settings, pending.reading.baskets)
+        if (study := study_of(pending, status)).has_receipts:
+            settings, misfits = fit(pending.settings, study)
         else:
-            settings, misfits = Settings(thresholds=pending.settings.thresholds), []
+            settings, misfits = pending.settings.changed(level=None, slice=Slice()), []
     except InputError as error:
         state.session().fail(error)
         return []
-    state.session().accept(state.Choice(pending.source, settings))
+    state.session().accept(state.Choice(pending.dataset, settings))
     return misfits
 
 
-def _subject(view: View, controls: Collection[str]) -> str:
+def _felt_on(page: str, misfits: list[Misfit]) -> list[Misfit]:
+    """Those that matter to a page. The report's are those of its network."""
+    shown = "network" if page == "report" else page
+    parts = {part for analysis in ANALYSES.values() if analysis.page == shown for part in analysis.all_parts}
+    return [misfit for misfit in misfits if misfit.part in parts]
+
+
+def _scope(study: Study) -> None:
+    """Which items, and which baskets: the category level and the slice."""
+    if levels := study.whole.levels:
+        bound(
+            st.selectbox,
+            "Level",
+            study.settings.level or "",
+            lambda level: state.change(level=level or None),
+            options=["", *levels],
+            format_func=lambda level: level or "Products",
+            help="Count products, or the categories that they belong to.",
+        )
+    slices.sidebar(study)
+
+
+def _subject(study: Study, scoped: bool) -> str:
     """What the page is about: the data, and the slice with its basket count."""
-    if not view.has_receipts:
-        return f"{plain(view.source.name)} · saved itemsets of {counted(view.n, 'basket')}"
-    whole, slice = len(view.reading.baskets), view.settings.slice
-    parts = [plain(view.source.name), counted(whole, "basket")]
-    if "slice" in controls and slice != Slice():
-        parts[1] = f":primary-background[{plain(slice.label)}: **{view.n:,}** of {parts[1]}]"
-    if "level" in controls and view.settings.level:
-        parts.append(f"by {plain(view.settings.level)}")
+    if not study.has_receipts:
+        return f"{plain(study.dataset.name)} · saved itemsets of {counted(study.n, 'basket')}"
+    slice, level = study.settings.slice, study.settings.level
+    parts = [plain(study.dataset.name), counted(len(study.whole), "basket")]
+    if scoped and slice != Slice():
+        parts[1] = f":primary-background[{plain(slice.label)}: **{study.n:,}** of {parts[1]}]"
+    if scoped and level:
+        parts.append(f"by {plain(level)}")
     return " · ".join(parts)

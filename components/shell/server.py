@@ -14,10 +14,9 @@ from typing import Any
 import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import net_util, runtime
-from streamlit.web.server.server_util import get_url
 
-from components.session.memory import memory
+from components import internals
+from components.session.memory import last_seen, memory
 from components.shell import sign_in
 from mining.cli.hosting import Hosting
 from mining.errors import InputError
@@ -27,13 +26,11 @@ _POLICY = (
     "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline' 'unsafe-eval' blob:; "
     "style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"
 )
-# When each session was last connected.
-last_seen: dict[str, float] = {}
 
 
 def prepare() -> None:
-    """Exit if the set-up is unsafe, and keep Streamlit from asking an outside service for its address."""
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    """Exit if the set-up is unsafe."""
+    internals.stop_address_lookups()
     hosts = [st.get_option("server.address") or "*", *(st.get_option("server.allowedHosts") or ["*"])]
     try:
         Hosting.from_environment().check(hosts, sign_in.is_required())
@@ -69,7 +66,7 @@ async def lifespan(_app: Any) -> AsyncIterator[None]:
     Thread(target=import_module, args=["components.shell.run"], daemon=True).start()
     if not st.get_option("server.headless"):  # Streamlit opens a browser for a script, but not for an App.
         host = st.get_option("server.address") or "localhost"
-        address = get_url("localhost" if host in ("0.0.0.0", "::", "::1") else host)
+        address = internals.get_url("localhost" if host in ("0.0.0.0", "::", "::1") else host)
         Timer(0.2, webbrowser.open, [address]).start()
     sweeper = asyncio.create_task(_sweep(Hosting.from_environment().linger_seconds))
     yield
@@ -80,12 +77,12 @@ async def _sweep(linger: float) -> None:
     """Free what belonged to those who left. Streamlit alone keeps it until someone else comes."""
     while True:
         await asyncio.sleep(1)
-        server, now = runtime.get_instance(), time.monotonic()
+        now = time.monotonic()
         for session, seen in list(last_seen.items()):
-            if server.is_active_session(session):
+            if internals.is_connected(session):
                 last_seen[session] = now
             elif now - seen > linger:
                 del last_seen[session]
-                server.close_session(session)
+                internals.close_session(session)
                 memory.release(session)
                 asyncio.get_running_loop().call_later(1, gc.collect)

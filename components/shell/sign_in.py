@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.widgets.text import plain
+from components.text import plain
 from mining.cli.hosting import Hosting
 
 

@@ -8,21 +8,21 @@ from typing import Any
 import streamlit as st
 
 from components.session import state
-from components.view import View
 from components.widgets.bound import bound
 from mining.analysis.slicing import Choices, choices
 from mining.slices import DAY_KEYS, Slice, Window
+from mining.study import Study
 from mining.text.periods import MONTHS, span_words
 
 
-def sidebar(view: View) -> None:
+def sidebar(study: Study) -> None:
     """The slice that every page shows. Data with nothing to slice by gets no controls."""
-    slice = view.settings.slice
-    if slice != Slice() or any(_choices(view)):
+    slice = study.settings.slice
+    if slice != Slice() or any(_choices(study)):
         box = st.expander("Slice", icon=":material/filter_alt:", key="slice open", on_change="rerun")
         if box.open:
             with box:
-                editor(view, "slice", lambda: state.session().current.settings.slice, choose)
+                editor(study, "slice", lambda: state.settings().slice, choose)
     if slice != Slice():
         st.button(
             "Back to all baskets", icon=":material/close:", on_click=choose, args=[Slice()], width="stretch"
@@ -31,15 +31,15 @@ def sidebar(view: View) -> None:
 
 def choose(slice: Slice) -> None:
     """Make this the slice of every page."""
-    state.update(slice=slice)
+    state.change(slice=slice)
 
 
-def editor(view: View, key: str, get: Callable[[], Slice], put: Callable[[Slice], None]) -> None:
+def editor(study: Study, key: str, get: Callable[[], Slice], put: Callable[[Slice], None]) -> None:
     """A widget for each condition that the data can meet.
 
     Draw it only while its container is open: a widget that first shows later would show its default.
     """
-    offered, form = _choices(view), _Form(key, get, put)
+    offered, form = _choices(study), _Form(key, get, put)
     if offered.days:
         form.dates(*offered.days)
         form.windows(*offered.days)
@@ -63,8 +63,8 @@ def editor(view: View, key: str, get: Callable[[], Slice], put: Callable[[Slice]
         )
 
 
-def _choices(view: View) -> Choices:
-    return view.cached("slice choices", compute=lambda _: choices(view.all_baskets))
+def _choices(study: Study) -> Choices:
+    return study.unsliced.of_baskets(choices)
 
 
 def _month(number: int) -> str:

@@ -4,23 +4,24 @@ Typer reads a command's flags from its signature. Here one parameter may stand f
 """
 
 import inspect
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import wraps
 from inspect import Parameter
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any
 
-from pydantic.fields import FieldInfo
 from typer import Option
 from typer.core import TyperCommand
 
+from mining.core.options import Setting, settings_of
+from mining.errors import InputError
+from mining.slices import Slice
 from mining.text.words import share_of
 
-_METAVARS = {int: "N", float: "X", date: "DATE", Path: "PATH"}
+_METAVARS = {int: "N", float: "X", date: "DATE", Path: "PATH", Slice: "NAME=VALUE"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,22 +53,40 @@ def flag(name: str) -> str:
 
 def given(cls: Any, panel: str | None = None, without: Collection[str] = (), **renamed: str) -> Group:
     """A flag for each setting of an `@options` class. The value is a dict of those that the user set."""
-    fields = {name: field for name, field in cls.__pydantic_fields__.items() if name not in without}
+    offered = {
+        name: setting
+        for name, setting in settings_of(cls).items()
+        if name not in without and not setting.hints.page_only
+    }
 
     def build(values: dict[str, Any]) -> dict[str, Any]:
-        typed = {name: values[renamed.get(name, name)] for name in fields}
-        return {name: _value(value, fields[name]) for name, value in typed.items() if value is not None}
+        typed = {name: values[renamed.get(name, name)] for name in offered}
+        return {
+            name: _value(name, value, offered[name]) for name, value in typed.items() if value is not None
+        }
 
-    return Group([_parameter(renamed.get(name, name), field, panel) for name, field in fields.items()], build)
+    return Group([_parameter(renamed.get(name, name), one, panel) for name, one in offered.items()], build)
+
+
+def together(groups: Mapping[str, Group]) -> Group:
+    """Several groups, in which a name that recurs is one flag. The value has each group's under its key."""
+    parameters: dict[str, Parameter] = {}
+    for group in groups.values():
+        parameters = parameters | {one.name: one for one in group.parameters} | parameters
+    return Group(
+        list(parameters.values()), lambda values: {key: one.build(values) for key, one in groups.items()}
+    )
+
+
+def switch(name: str, help: str) -> Group:
+    annotation = Annotated[bool, Option(flag(name), help=help)]
+    return _group(Parameter(name, Parameter.KEYWORD_ONLY, default=False, annotation=annotation))
 
 
 def made_by(function: Callable[..., Any]) -> Group:
     """The flags of a function's parameters, groups opened up. The value is what the function returns."""
-    groups = {name: _group(parameter) for name, parameter in inspect.signature(function).parameters.items()}
-    return Group(
-        [parameter for group in groups.values() for parameter in group.parameters],
-        lambda values: function(**{name: group.build(values) for name, group in groups.items()}),
-    )
+    groups = together({name: _group(one) for name, one in inspect.signature(function).parameters.items()})
+    return Group(groups.parameters, lambda values: function(**groups.build(values)))
 
 
 def expanded(function: Callable[..., None]) -> Callable[..., None]:
@@ -88,17 +107,17 @@ def _group(parameter: Parameter) -> Group:
     return next((extra for extra in getattr(kind, "__metadata__", ()) if isinstance(extra, Group)), alone)
 
 
-def _parameter(name: str, field: FieldInfo, panel: str | None) -> Parameter:
+def _parameter(name: str, setting: Setting, panel: str | None) -> Parameter:
     """Values pass as text, so that the class is the one judge of them for flags, files and addresses."""
-    kind, help = _kinds(field)[0], field.description or ""
-    if get_origin(kind) is Literal and not all(choice in help for choice in get_args(kind)):
-        help += f" One of: {', '.join(map(repr, get_args(kind)))}."
-    if repeats := get_args(kind)[-1:] == (...,):
+    kind, help, choices = setting.kind, setting.help, setting.literals or tuple(setting.hints.words)
+    if not all(choice in help for choice in choices):
+        help += f" One of: {', '.join(choices)}."
+    if repeats := setting.several or kind is Slice:
         help += " May be repeated."
-    if _may_be_none(field) and field.default is not None:
+    if _may_be_none(setting) and setting.default is not None:
         help += " Give 'none' for no limit."
-    if field.default not in (None, (), "", False):
-        help += f" [default: {str(field.default).lower()}]"
+    if setting.default and not setting.several:
+        help += f" [default: {str(setting.default).lower()}]"
     option = Option(
         f"{flag(name)}/{flag('no_' + name)}" if kind is bool else flag(name),
         help=help,
@@ -110,22 +129,37 @@ def _parameter(name: str, field: FieldInfo, panel: str | None) -> Parameter:
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[takes | None, option])
 
 
-def _value(typed: Any, field: FieldInfo) -> Any:
+def _value(name: str, typed: Any, setting: Setting) -> Any:
+    if setting.kind is Slice:
+        return _slice(name, typed)
     if not isinstance(typed, str):
         return typed
-    if _may_be_none(field) and typed.lower() == "none":
+    if _may_be_none(setting) and typed.lower() == "none":
         return None
-    if typed.endswith("%") and any(getattr(bound, "le", None) == 1 for bound in field.metadata):
+    if typed.endswith("%") and setting.bounds.get("le") == 1:
         with suppress(ArithmeticError):
             return share_of(typed[:-1])
     return typed
 
 
-def _kinds(field: FieldInfo) -> tuple[Any, ...]:
-    either = get_origin(field.annotation) in (Union, UnionType)
-    return get_args(field.annotation) if either else (field.annotation,)
+def _slice(option: str, conditions: list[str]) -> Slice:
+    """A name that is no setting of `Slice` is a column of the data."""
+    values: dict[str, list[str]] = {}
+    for condition in conditions:
+        name, equals, value = condition.partition("=")
+        if not equals:
+            raise InputError(
+                f"Give {flag(option)} a condition such as hours=17-19 or stores=3, not {condition!r}."
+            )
+        name, value = (name, value) if name in settings_of(Slice) else ("attributes", condition)
+        values.setdefault(name, []).append(value)
+    keywords: dict[str, Any] = {name: texts if texts[1:] else texts[0] for name, texts in values.items()}
+    try:
+        return Slice(**keywords)
+    except InputError as error:
+        raise InputError(f"{flag(option)}: {error}") from None
 
 
-def _may_be_none(field: FieldInfo) -> bool:
+def _may_be_none(setting: Setting) -> bool:
     """Whether "none" is a value. For text it is not: a column may be called that."""
-    return NoneType in _kinds(field) and _kinds(field)[0] in (int, float, date)
+    return setting.optional and setting.kind in (int, float, date)

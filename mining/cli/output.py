@@ -1,7 +1,6 @@
 """Where a command's result goes, and in which format."""
 
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,12 +8,13 @@ from typing import Annotated, Literal
 import polars as pl
 from typer import Option
 
+from mining.analysis.definition import Analysis
 from mining.cli.flags import made_by
-from mining.cli.study import Study
 from mining.cli.terminal import note, print_table, say
-from mining.core.files import whole_file
+from mining.core.files import AnyPath, whole_file
 from mining.errors import InputError
 from mining.export import tables
+from mining.study import Study
 from mining.text.words import counted, top_of
 
 _SCREEN_ROWS = 40
@@ -30,23 +30,24 @@ class Output:
         return min(top or (_SCREEN_ROWS if self.format == "table" and sys.stdout.isatty() else total), total)
 
     def write(
-        self, study: Study, table: pl.DataFrame, noun: str, total: int = 0, brief: Sequence[str] = ()
+        self, table: pl.DataFrame, study: Study, analysis: Analysis, total: int, inputs: list[AnyPath]
     ) -> None:
-        """Give a table that is the top of `total` rows. People get the `brief` columns, and programs all."""
-        catalog, held = study.item_catalog, top_of(len(table), max(total, len(table)), noun)
+        """Give a table that is the top of an analysis's `total` rows."""
+        catalog, cut = study.assortment.catalog, total > len(table)
+        held = top_of(len(table), max(total, len(table)), analysis.noun)
         if self.path:
-            with whole_file(self.path, study.inputs) as file:
+            with whole_file(self.path, inputs) as file:
                 tables.dump(table, self.format, file, catalog)
-            note(f"Wrote {counted(len(table), 'row')} to {self.path}{f' ({held})' * (total > len(table))}.")
+            note(f"Wrote {counted(len(table), 'row')} to {self.path}{f' ({held})' if cut else ''}.")
             return
         if self.format == "table":
-            print_table(table.select(name for name in brief if name in table.columns) if brief else table)
+            print_table(table, analysis.units)
         elif sys.stdout.isatty():
             say(tables.to_bytes(table, self.format, catalog).decode("utf-8-sig").rstrip("\n"))
         else:
             tables.dump(table, self.format, sys.stdout.buffer, catalog, piped=True)
             sys.stdout.flush()
-        note(f"{held.capitalize()}.{' --top gives more.' * (total > len(table))}")
+        note(f"{held.capitalize()}.{' --top gives more.' if cut else ''}")
 
 
 def _choose_output(

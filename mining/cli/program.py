@@ -9,15 +9,20 @@ from typing import Annotated, Any
 import typer
 
 from mining import __version__
-from mining.cli.analysis import compare, findings, recommend, report, summary
+from mining.cli import analyses
+from mining.cli.accounts import report, summary
 from mining.cli.flags import Sectioned, expanded, flag
-from mining.cli.patterns import itemsets, rules
 from mining.cli.serve import serve
 from mining.cli.terminal import note, say
 from mining.errors import InputError, TooManyPatterns
 from mining.text.words import listed
 
-COMMANDS: list[Callable[..., None]] = [serve, summary, itemsets, rules, findings, compare, recommend, report]
+COMMANDS: dict[str, Callable[..., None]] = {
+    "serve": serve,
+    "summary": summary,
+    **analyses.commands(),
+    "report": report,
+}
 _MOST_CHOICES = 12
 
 
@@ -31,11 +36,10 @@ def run(arguments: list[str]) -> None:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_basketlens)
-    for command in COMMANDS:
+    for name, command in COMMANDS.items():
         # Typer takes its time over each flag, so only the command that was asked for gets its own.
-        asked = command.__name__ == arguments[0]
-        register = app.command(command.__name__, cls=Sectioned, help=command.__doc__)
-        register(_explaining(expanded(command)) if asked else _listed)
+        register = app.command(name, cls=Sectioned, help=command.__doc__)
+        register(_explaining(expanded(command)) if name == arguments[0] else _listed)
     app(arguments, prog_name="basketlens")
 
 

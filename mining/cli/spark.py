@@ -1,28 +1,23 @@
-"""The flags that move `itemsets` and `rules` onto Spark."""
+"""The flags that move mining onto Spark."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from glob import glob
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
-from mining.cli.flags import made_by
-from mining.cli.study import Study
+from mining.cli.invocation import Invocation
 from mining.cli.terminal import note
+from mining.core.job import Job
 from mining.errors import InputError
 from mining.slices import Slice
+from mining.study import Study
 from mining.text.words import counted
 from mining.thresholds import Thresholds
-
-if TYPE_CHECKING:
-    from mining.itemsets import Itemsets
-    from mining.rules import Rules
-    from mining.saved.opened import Origin
-    from mining.spark import SparkBaskets
 
 
 def _flag(metavar: str, help: str, **more: Any) -> Any:
@@ -53,50 +48,45 @@ class Cluster:
     def __bool__(self) -> bool:
         return self.spark is not None
 
-    def itemsets(self, study: Study, kind: str, output: Path | None) -> tuple["Itemsets", "Origin"]:
-        from mining.spark import mine_itemsets
-
-        thresholds, algorithm = study.settings.thresholds or Thresholds(), study.settings.algorithm
-        with self._baskets(study, output) as baskets:
-            found = mine_itemsets(
-                baskets, thresholds.of_itemsets(), algorithm=algorithm, kind=kind, job=study.job
-            )
-        return found, baskets.origin
-
-    def rules(self, study: Study, kind: str, output: Path | None) -> "Rules":
-        from mining.spark import mine_rules
-
-        settings = study.settings
-        with self._baskets(study, output) as baskets:
-            return mine_rules(
-                baskets, settings.thresholds, algorithm=settings.algorithm, kind=kind, job=study.job
-            )
-
     @contextmanager
-    def _baskets(self, study: Study, output: Path | None) -> Iterator["SparkBaskets"]:
-        """The study's baskets, for as long as Spark runs."""
+    def study(self, call: Invocation, job: Job, output: Path | None) -> Iterator[Study]:
+        """The study of the files on the cluster, for as long as Spark runs."""
         from mining import spark
 
-        for target in filter(None, (output, study.save_to)):
-            _check_outside(target, study.files)
-        settings, conf = study.settings, dict(text.split("=", 1) for text in self.spark_conf or ())
-        study.job.report("Starting Spark")
+        for target in filter(None, (output, call.save_to)):
+            _check_outside(target, call.files)
+        settings, conf = call.over(call.saved), dict(text.split("=", 1) for text in self.spark_conf or ())
+        job.report("Starting Spark")
         with spark.session(self.spark or "", conf) as session:
             baskets = spark.read_baskets(
-                study.files,
+                call.files,
                 settings.reading,
                 session=session,
                 slice=settings.slice,
                 level=settings.level,
-                catalog=study.catalog,
+                catalog=call.catalog,
                 partitions=self.partitions,
-                job=study.job,
+                job=job,
             )
             note("\n".join([baskets.sentence, *map(str, baskets.plan.unread.values())]))
             if settings.slice != Slice():
                 note(f"Slice: {settings.slice.label}, {counted(len(baskets), 'basket')}.")
-            study.item_catalog = baskets.catalog
-            yield baskets
+            yield Study(_OnCluster(baskets, settings.algorithm), settings, job=job)
+
+
+class _OnCluster:
+    """Baskets on Spark, as the `Mined` data of a study."""
+
+    def __init__(self, baskets: Any, algorithm: str) -> None:
+        from mining.spark import mine_itemsets, mine_rules
+
+        def miner(mine: Callable[..., Any]) -> Callable[..., Any]:
+            return lambda thresholds, kind, job: mine(
+                baskets, thresholds, algorithm=algorithm, kind=kind or "frequent", job=job
+            )
+
+        self.itemsets, self.rules = miner(mine_itemsets), miner(mine_rules)
+        self.catalog, self.origin, self.thresholds = baskets.catalog, baskets.origin, Thresholds()
 
 
 def _check_outside(target: Path, sources: list[str]) -> None:
@@ -106,6 +96,3 @@ def _check_outside(target: Path, sources: list[str]) -> None:
         pattern = re.sub(r"\{.*?\}", "*", re.sub("^file:(//)?", "", source))
         if any(place.is_relative_to(Path(found).resolve()) for found in glob(pattern)):  # noqa: PTH207
             raise InputError(f"{target} is among the input, {source}. Choose another place for the output.")
-
-
-OnSpark = Annotated[Cluster, made_by(Cluster)]

@@ -2,21 +2,16 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
-from typing import Any
 
 import polars as pl
 from rich.cells import cell_len
 
-from mining.core.cells import flat
-from mining.measures import MEASURES
-from mining.text.words import number, percent
+from mining.text.tables import Unit, cells
 
 # Control codes, and the marks that turn the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_SHARES = re.compile("_share$|_confidence$|^hit_rate")
 _WIDEST_COLUMN = 60
 _BATCH_ROWS = 10_000
 
@@ -37,37 +32,26 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def print_table(table: pl.DataFrame) -> None:
+def print_table(table: pl.DataFrame, units: Mapping[str, Unit] | None = None) -> None:
     """Aligned columns, as wide as the first rows need, so that a long table starts at once."""
     widths: list[int] = []
     for batch in list(table.iter_slices(_BATCH_ROWS)) or [table]:
-        columns = [_cells(flat(column)) for column in batch]
+        columns = [list(map(_cell, cells(column, (units or {}).get(column.name)))) for column in batch]
         if not widths:
-            columns = [[_cell(name), *cells] for name, cells in zip(table.columns, columns, strict=True)]
-            widths = [min(max(map(cell_len, cells)), _WIDEST_COLUMN) for cells in columns]
+            columns = [[_cell(name), *texts] for name, texts in zip(table.columns, columns, strict=True)]
+            widths = [min(max(map(cell_len, texts)), _WIDEST_COLUMN) for texts in columns]
         padded = map(_pad, columns, widths, [dtype.is_numeric() for dtype in table.dtypes])
         say("\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True)))
-
-
-def _cells(column: pl.Series) -> list[str]:
-    shown: Callable[[Any], str] = _cell
-    if column.name in MEASURES and column.dtype.is_float():
-        shown = f"{{:{MEASURES[column.name].format}}}".format
-    elif _SHARES.search(column.name) and column.dtype.is_float():
-        shown = partial(percent, digits=3)
-    elif column.dtype.is_numeric() and column.name != "slice":  # A slice may be a year.
-        shown = lambda value: f"{value:.1e}" if 0 < abs(value) < 1e-4 else number(value, 3)  # noqa: E731
-    return ["" if value is None else shown(value) for value in column.to_list()]
 
 
 def _cell(value: object) -> str:
     return printable(str(value)).replace("\n", " ")
 
 
-def _pad(cells: list[str], width: int, right: bool) -> list[str]:
+def _pad(texts: list[str], width: int, right: bool) -> list[str]:
     if right:
-        return [cell.rjust(width) for cell in cells]
-    return [cell + " " * (width - cell_len(cell)) for cell in cells]
+        return [cell.rjust(width) for cell in texts]
+    return [cell + " " * (width - cell_len(cell)) for cell in texts]
 
 
 @contextmanager

@@ -17,6 +17,10 @@ class Result(ABC):
     @abstractmethod
     def to_polars(self) -> pl.DataFrame: ...
 
+    def head(self, rows: int) -> pl.DataFrame:
+        """The first rows of the table."""
+        return self.to_polars().head(rows)
+
     def to_pandas(self) -> "pd.DataFrame":
         """The same table, with plain strings and Python lists of names."""
         table = self.to_polars()

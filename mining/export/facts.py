@@ -1,20 +1,17 @@
 """The data and settings behind a result, as labelled lines that name no receipt and no customer."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 from mining.baskets import Baskets
+from mining.core.options import settings_of
 from mining.reading import Reading
-from mining.slices import Slice, day_range, texts
+from mining.slices import day_range
 from mining.text.periods import span_words
 from mining.text.words import counted, listed, money, number, percent
 from mining.thresholds import Thresholds
 
 Lines = list[tuple[str, str]]
-
-# An attribute with more values than this may be a name, an email address or a card number.
-_MOST_HARMLESS_VALUES = 100
 
 
 def account(reading: Reading) -> dict[str, Lines]:
@@ -50,26 +47,12 @@ def rule_settings(thresholds: Thresholds, n: int) -> Lines:
 
 def changed(options: Any, *only: str) -> Lines:
     """The settings of an `@options` object that differ from their defaults."""
-    usual = vars(type(options)())
-    chosen = {name: value for name, value in vars(options).items() if value != usual[name]}
-    return [(_words(name), _text(value)) for name, value in chosen.items() if not only or name in only]
-
-
-def discreet(slice: Slice, baskets: Baskets) -> Slice:
-    """A slice for its label alone: values that may single out a person or a receipt are only counted."""
-    shown: list[tuple[str, str]] = []
-    for column, values in slice.values.items():
-        hidden = [f"({counted(len(values), 'value')} withheld)"]
-        shown += [(column, value) for value in (hidden if identifies(column, baskets) else values)]
-    return replace(slice, attributes=shown)  # type: ignore[arg-type]
-
-
-def identifies(column: str, baskets: Baskets) -> bool:
-    """Whether a column's values may be those of one customer or one receipt each."""
-    if column in ("basket", "customer") or column not in baskets.info.columns:
-        return True
-    people = baskets.info["customer"].n_unique() if baskets.has("customer") else len(baskets)
-    return texts(baskets.info, column).n_unique() > min(_MOST_HARMLESS_VALUES, people / 2)
+    return [
+        (setting.hints.label or _words(name), _text(value))
+        for name, setting in settings_of(type(options)).items()
+        if (value := getattr(options, name)) != setting.default
+        and (name in only if only else not setting.hints.page_only)
+    ]
 
 
 def _words(name: str) -> str:
@@ -80,5 +63,7 @@ def _text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple | list):
-        return listed(value)
+        return listed(
+            one if isinstance(one, str) else "{} from {} to {}".format(*map(_text, one)) for one in value
+        )
     return "any" if value is None else number(value, 6) if isinstance(value, float) else str(value)

@@ -4,7 +4,7 @@ import pytest
 
 import mining
 from components.session.memory import memory
-from components.widgets.text import plain
+from components.text import plain
 from mining import Slice, Thresholds
 
 TILL = b"A,B,D\n" * 3 + b"A,B\n" * 7 + b"C\n" * 9990

@@ -19,7 +19,7 @@ TEXTS = [
 def test_markdown_shows_text_as_typed(browser, tmp_path):
     (tmp_path / "texts.py").write_text(
         f"import sys; sys.path.append({str(ROOT)!r})\n"
-        "import streamlit as st; from components.widgets.text import plain\n"
+        "import streamlit as st; from components.text import plain\n"
         f"st.title('Texts'); [st.markdown(plain(text)) for text in {TEXTS!r}]"
     )
     port = free_port()

@@ -1,4 +1,4 @@
-from components.widgets.text import bold
+from components.text import bold
 
 
 def suggested(page):

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mining.core.options import Many, option, options
+from mining.analysis.exploration.options import RuleFilter
 from mining.core.results import Result
 from mining.core.rows import Rows, ids_of
 from mining.errors import InputError
@@ -17,23 +17,6 @@ from mining.rules import USUAL_MEASURES, Rules
 from mining.search.ordering import row_numbers, top_rows
 
 _ASSESSED = ("adjusted_lift", "holds_up")
-
-
-@options
-class RuleFilter:
-    """A rule passes when it meets every condition that is set."""
-
-    left: Many[str] = option((), "The left side holds any of these items.")
-    right: Many[str] = option((), "The right side holds any of these items.")
-    anywhere: Many[str] = option((), "The rule holds all of these items, on either side.")
-    without: Many[str] = option((), "The rule holds none of these items.")
-    bounds: tuple[tuple[str, float | None, float | None], ...] = option(
-        (), "Measures, each with its least and greatest value, both included."
-    )
-    hide_redundant: bool = option(False, "Hide a rule if a simpler one is at least as confident.")
-    hide_unconfirmed: bool = option(
-        False, "Hide a rule that luck, basket size, store range or season could explain."
-    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

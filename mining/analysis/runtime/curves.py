@@ -14,7 +14,6 @@ import numpy as np
 import polars as pl
 from numba.core.event import install_recorder
 
-from mining.algorithms import ALGORITHMS
 from mining.analysis.runtime.cases import Case, Series
 from mining.baskets import Baskets
 from mining.core.job import Cancelled, Job
@@ -141,10 +140,6 @@ class Curves:
             if algorithm in algorithms and run.outcome == "finished":
                 by_case[case][algorithm] = run
         return by_case
-
-
-def algorithms_for(kind: str) -> list[str]:
-    return [name for name, algorithm in ALGORITHMS.items() if kind in algorithm.kinds]
 
 
 def duration(seconds: float) -> str:

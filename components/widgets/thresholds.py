@@ -5,12 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-import mining
 from components.session import state
-from components.view import View
 from components.widgets.bound import bound
 from mining.algorithms import ALGORITHMS
-from mining.saved.opened import Saved
+from mining.proposals import loosened
+from mining.study import Study
 from mining.text.words import counted, number, percent, share_of
 from mining.thresholds import Thresholds
 
@@ -19,20 +18,33 @@ _LIFTS = (0.0, 0.5, 1.0, 1.1, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 7.5, 10.0, 15.0
 _LENGTHS = (*range(1, 11), math.inf)
 
 
-def support(view: View) -> None:
-    n, count = view.n, view.thresholds.least_count(view.n)
+def sidebar(study: Study) -> None:
+    """All the sliders, once in a run however many of its views use them."""
+    if not st.session_state.sliders_drawn:
+        st.session_state.sliders_drawn = True
+        with st.sidebar:
+            support(study)
+            strength(study)
+            length(study)
+            if study.has_receipts:
+                algorithm(study)
+
+
+def support(study: Study) -> None:
+    n, count = study.n, study.thresholds.least_count(study.n)
     shares = [float(f"{step}e{power}") for power in range(-10, 0) for step in _DECADE] + [1.0]
     # Each stop is a different count, and stands for the roundest share that gives it.
     stops = {Thresholds(min_support=share).least_count(n): share for share in shares}
-    if isinstance(opened := view.opened, Saved):
-        least = opened.thresholds.least_count(n)
+    if not study.has_receipts:
+        least = study.opened.thresholds.least_count(n)
         stops = {least: least / n} | {stop: share for stop, share in stops.items() if stop >= least}
-    stops[count] = view.thresholds.min_support or count / n
+    share = study.thresholds.min_support or count / n
+    stops = {stop: stop / max(n, 1) for stop in _visited(f"counts of {n}", count)} | stops
     bound(
         st.select_slider,
         "Minimum support",
         count,
-        lambda stop: change(view, min_support=stops[stop]),
+        lambda stop: change(study, min_support=stops[stop]),
         options=sorted(stops),
         format_func=lambda stop: f"{percent(stops[stop])} · {counted(stop, 'basket')}",
         help="How many baskets must hold all the items of a rule. Lower finds rarer rules, and many more.",
@@ -41,8 +53,8 @@ def support(view: View) -> None:
     bound(
         left.number_input,
         "Percent",
-        float(f"{stops[count] * 100:.4g}"),
-        lambda typed: change(view, min_support=share_of(typed)),
+        float(f"{share * 100:.4g}"),
+        lambda typed: change(study, min_support=share_of(typed)),
         step=0.01,
         format="%g",
     )
@@ -50,19 +62,19 @@ def support(view: View) -> None:
         right.number_input,
         "Baskets",
         count,
-        lambda typed: change(view, min_count=typed),
+        lambda typed: change(study, min_count=typed),
         step=1,
     )
 
 
-def strength(view: View) -> None:
-    confidence, lift = view.thresholds.min_confidence, view.thresholds.min_lift
+def strength(study: Study) -> None:
+    confidence, lift = study.thresholds.min_confidence, study.thresholds.min_lift
     bound(
         st.select_slider,
         "Minimum confidence",
         confidence,
-        lambda stop: change(view, min_confidence=stop),
-        options=sorted({step / 100 for step in range(101)} | {confidence}),
+        lambda stop: change(study, min_confidence=stop),
+        options=sorted({step / 100 for step in range(101)} | _visited("confidences", confidence)),
         format_func=lambda stop: f"{stop * 100:.10g}%",
         help="Of the baskets with the left side of a rule, the share that must hold the right side too.",
     )
@@ -70,20 +82,20 @@ def strength(view: View) -> None:
         st.select_slider,
         "Minimum lift",
         lift,
-        lambda stop: change(view, min_lift=stop),
-        options=sorted({*_LIFTS, lift}),
+        lambda stop: change(study, min_lift=stop),
+        options=sorted({*_LIFTS, *_visited("lifts", lift)}),
         format_func=lambda stop: f"{number(stop, 10)}×" if stop else "any",
         help="How many times its usual rate the right side must reach. 1× is no more than usual.",
     )
 
 
-def length(view: View) -> None:
-    span = (view.thresholds.min_length, view.thresholds.max_length or math.inf)
+def length(study: Study) -> None:
+    span = (study.thresholds.min_length, study.thresholds.max_length or math.inf)
     bound(
         st.select_slider,
         "Length",
         span,
-        lambda ends: change(view, min_length=_finite(ends[0]) or 10, max_length=_finite(ends[1])),
+        lambda ends: change(study, min_length=_finite(ends[0]) or 10, max_length=_finite(ends[1])),
         value=(1, math.inf),  # Only this makes it a range.
         options=sorted({*_LENGTHS, *span}),
         format_func=lambda stop: str(_finite(stop) or "any"),
@@ -91,32 +103,29 @@ def length(view: View) -> None:
     )
 
 
-def algorithm(view: View) -> None:
+def algorithm(study: Study) -> None:
     bound(
         st.selectbox,
         "Algorithm",
-        view.settings.algorithm,
-        lambda name: state.update(algorithm=name),
+        study.settings.algorithm,
+        lambda name: state.change(algorithm=name),
         options=list(ALGORITHMS),
         help="All give the same result. They differ in speed, which the Algorithms page measures.",
     )
 
 
-def offer_looser(view: View, **changes: Any) -> None:
+def offer_looser(study: Study) -> None:
     """Stand in for an empty result: name thresholds that would give some rules, and offer to set them."""
-    if not view.has_receipts:
+    if not study.has_receipts:
         st.info("No saved rule reaches these thresholds. Lower confidence or lift.", icon=":material/info:")
         return
-    wanted = view.thresholds.changed(**changes)
-    (looser,) = view.cached(
-        "looser", wanted, compute=lambda job: (mining.loosened(view.baskets, wanted, job),)
-    )
-    if looser is None:
+    wanted = study.thresholds
+    if (looser := study.of_baskets(loosened, wanted)) is None:
         st.info("No threshold gives a rule here: the items that are allowed are never bought together.")
         return
-    count = looser.least_count(view.n)
+    count = looser.least_count(study.n)
     st.info(
-        f"No rule reaches these thresholds. Some do at a support of {percent(count / view.n)} "
+        f"No rule reaches these thresholds. Some do at a support of {percent(count / study.n)} "
         f"({counted(count, 'basket')}), a confidence of {percent(looser.min_confidence)} "
         f"and a lift of {number(looser.min_lift)}.",
         icon=":material/info:",
@@ -124,13 +133,19 @@ def offer_looser(view: View, **changes: Any) -> None:
     moved = {
         name: value for name, value in vars(looser).items() if value not in (None, getattr(wanted, name))
     }
-    st.button("Use these thresholds", type="primary", on_click=change, args=[view], kwargs=moved)
+    st.button("Use these thresholds", type="primary", on_click=change, args=[study], kwargs=moved)
 
 
-def change(view: View, **changes: Any) -> None:
+def change(study: Study, **changes: Any) -> None:
     """Change thresholds, from a widget's callback."""
-    chosen = state.session().current.settings.thresholds or view.thresholds
-    state.update(thresholds=chosen.changed(**changes))
+    state.change(thresholds=(state.settings().thresholds or study.thresholds).changed(**changes))
+
+
+def _visited(slider: str, stop: Any) -> set[Any]:
+    """A typed value stays among the stops. Were it to go, the slider would be drawn anew and lose the focus."""
+    stops = st.session_state.setdefault(f"visited {slider}", set())
+    stops.add(stop)
+    return stops
 
 
 def _finite(stop: float) -> int | None:

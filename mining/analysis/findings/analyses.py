@@ -1,0 +1,154 @@
+"""Findings, the pairs that are rarely together, one named finding, and what goes with one item."""
+
+from typing import Any
+
+from mining.analysis.definition import Analysis, Entry, units
+from mining.analysis.findings.options import FindingOptions
+from mining.analysis.scope import Scope
+from mining.core.options import Many, option, options
+from mining.core.results import Result
+from mining.text.rules import arrow
+
+_NAMED_UNCONFIRMED = 5
+
+
+class _OfFindings(Analysis):
+    page = command = "findings"
+    noun = "finding"
+    units = units(
+        count="antecedent_count expected extra_baskets",
+        ratio="adjusted_lift_low adjusted_lift_high",
+        chance="p_value",
+        money="unit_price sales_together extra_sales what_if_sales "
+        "unit_margin margin_together extra_margin what_if_margin",
+    )
+    main_columns = (
+        *("antecedent", "consequent", "count", "expected", "confidence"),
+        *("adjusted_lift", "extra_baskets", "extra_sales"),
+    )
+
+
+class Shortlist(_OfFindings):
+    """List the few associations that hold up against chance."""
+
+    name, title, options = "findings", "Bought together", FindingOptions
+
+    def run(self, scope: Scope) -> Result:
+        from mining.analysis.findings.shortlist import rank
+
+        chosen = scope.chosen(FindingOptions)
+        return rank(survey_of(scope, chosen), chosen)
+
+    def remarks(self, scope: Scope, result: Any) -> list[str]:
+        from mining.analysis.findings import cards
+
+        if result.unconfirmed is None:
+            return [cards.summary(result, survey_of(scope, result.options))]
+        commonest = cards.cards(result.unconfirmed)[:_NAMED_UNCONFIRMED]
+        return [cards.NOTHING_HOLDS, *(f"Unconfirmed: {card.sentence}" for card in commonest)]
+
+
+class RarelyTogether(_OfFindings):
+    """List likely substitutes."""
+
+    name, title, uses, noun = "rarely_together", "Rarely together", ("findings",), "pair"
+
+    def run(self, scope: Scope) -> Result:
+        from mining.analysis.findings.substitutes import survey_substitutes
+
+        return scope.of_baskets(survey_substitutes).top(scope.chosen(FindingOptions))
+
+
+@options
+class OneFindingOptions:
+    items: Many[str] = option((), "Two or three items to test, the attached one last.", names_items=True)
+
+
+class OneFinding(_OfFindings):
+    """Test the pair or triple of --items, whether or not it holds up."""
+
+    name, title, options, page = "finding", "One finding", OneFindingOptions, "report"
+    uses = pin_follows = ("findings",)
+    pin_needs = ("items",)
+    main_columns = (*_OfFindings.main_columns, "antecedent_count", "confirmed")
+
+    def run(self, scope: Scope) -> Result:
+        return scope.derived(_weighed, scope.chosen(OneFindingOptions).items, scope.chosen(FindingOptions))
+
+    def label(self, scope: Scope) -> str:
+        return arrow(scope.chosen(OneFindingOptions).items)
+
+    def entry(self, scope: Scope, result: Any) -> Entry:
+        return entries_of(result)[0]
+
+
+@options
+class CompanionOptions:
+    of: str | None = option(None, "The item. [default: the best seller]", label="Item", names_items=True)
+
+
+class Companions(_OfFindings):
+    """List every item that was ever bought with one item."""
+
+    name, title, options = "companions", "One item", CompanionOptions
+    page, command, noun = "items", "", "item"
+
+    def item(self, scope: Scope) -> str:
+        return scope.chosen(CompanionOptions).of or scope.frequencies["item"][0]
+
+    def run(self, scope: Scope) -> Result:
+        from mining.analysis.findings.companions import companions
+
+        return scope.of_baskets(companions, self.item(scope))
+
+    def remarks(self, scope: Scope, result: Any) -> list[str]:
+        from mining.analysis.overview.totals import item_sentence
+
+        return [item_sentence(scope.frequencies, self.item(scope))]
+
+    def chart(self, scope: Scope, result: Any) -> Any:
+        from mining.analysis.findings.charts import companions_chart
+
+        return companions_chart(result) if len(result) else None
+
+    def label(self, scope: Scope) -> str:
+        return f"What goes with {scope.chosen(CompanionOptions).of or 'the best seller'}"
+
+
+def entries_of(findings: Any) -> list[Entry]:
+    """Each finding as a box of the report."""
+    from mining.analysis.findings.cards import cards
+
+    return [
+        Entry(
+            card.title,
+            card.sentence,
+            f"{card.ratio} chance" if card.confirmed else "Unconfirmed",
+            card.detail,
+            card,
+        )
+        for card in cards(findings)
+    ]
+
+
+def survey_of(scope: Scope, chosen: FindingOptions) -> Any:
+    """The slow part of findings. Triples take longest, and are left out where they are not asked for."""
+    from mining.analysis.findings.survey import survey_pairs
+
+    return scope.of_baskets(survey_pairs) if chosen.sets == "pairs" else scope.derived(with_triples)
+
+
+def with_triples(scope: Scope) -> Any:
+    from mining.analysis.findings.triples import add_triples
+
+    return add_triples(scope.baskets, survey_of(scope, FindingOptions(sets="pairs")), scope.job)
+
+
+def _weighed(scope: Scope, items: tuple[str, ...], chosen: FindingOptions) -> Result:
+    from mining.analysis.findings.shortlist import findings_for
+
+    survey = survey_of(scope, FindingOptions(sets="pairs"))
+    return findings_for(scope.baskets, [items], chosen, scope.job, survey)
+
+
+ANALYSES = [Shortlist(), RarelyTogether(), OneFinding(), Companions()]

@@ -1,0 +1,27 @@
+"""What a report may say of a column's values without singling anyone out."""
+
+from dataclasses import replace
+
+from mining.baskets import Baskets
+from mining.slices import Slice, texts
+from mining.text.words import counted
+
+# An attribute with more values than this may be a name, an email address or a card number.
+_MOST_HARMLESS_VALUES = 100
+
+
+def discreet(slice: Slice, baskets: Baskets) -> Slice:
+    """A slice for its label alone: values that may single out a person or a receipt are only counted."""
+    shown: list[tuple[str, str]] = []
+    for column, values in slice.values.items():
+        hidden = [f"({counted(len(values), 'value')} withheld)"]
+        shown += [(column, value) for value in (hidden if identifies(column, baskets) else values)]
+    return replace(slice, attributes=shown)  # type: ignore[arg-type]
+
+
+def identifies(column: str, baskets: Baskets) -> bool:
+    """Whether a column's values may be those of one customer or one receipt each."""
+    if column in ("basket", "customer") or column not in baskets.info.columns:
+        return True
+    people = baskets.info["customer"].n_unique() if baskets.has("customer") else len(baskets)
+    return texts(baskets.info, column).n_unique() > min(_MOST_HARMLESS_VALUES, people / 2)

@@ -1,0 +1,91 @@
+"""Suggestions for a cart, the also-bought table, and how often each method is right."""
+
+from typing import Any
+
+from mining.analysis.definition import Analysis, units
+from mining.analysis.recommendation.methods import METHODS
+from mining.analysis.scope import Scope
+from mining.core.options import Many, option, options
+from mining.core.results import Result
+from mining.thresholds import Thresholds
+
+
+@options
+class RecommendOptions:
+    method: str = option(
+        "regression",
+        "How to suggest. The method rules takes the thresholds, if any are set.",
+        words={name: method.label for name, method in METHODS.items()},
+    )
+    top: int = option(10, "Suggestions for a cart, or for each item.", ge=1)
+
+
+@options
+class CartOptions:
+    cart: Many[str] = option((), "An item in the cart.", names_items=True)
+
+
+class _Recommending(Analysis):
+    page = command = "recommend"
+
+    def parts(self, settings: Any) -> tuple[str, ...]:
+        mines = settings.also_bought.method == "rules" and settings.thresholds
+        return tuple(part for part in self.all_parts if mines or part != "thresholds")
+
+
+class Suggestions(_Recommending):
+    """Suggest what to add to a --cart. An empty cart gets the best sellers."""
+
+    name, title, options, uses = "suggestions", "Suggest next", CartOptions, ("also_bought", "thresholds")
+    noun, units, main_columns = "suggestion", units(ratio="score"), ("item", "score", "because")
+
+    def run(self, scope: Scope) -> Result:
+        chosen = scope.chosen(RecommendOptions)
+        recommender = scope.derived(_recommender, chosen.method, scope.settings.thresholds)
+        return recommender.suggest(scope.chosen(CartOptions).cart, chosen.top)
+
+    def remarks(self, scope: Scope, result: Any) -> list[str]:
+        return [result.note] if result.note else []
+
+
+class AlsoBought(_Recommending):
+    """Suggest for every item on its own."""
+
+    name, title, options, uses = "also_bought", "Also bought", RecommendOptions, ("thresholds",)
+    units = units(ratio="score", count="rank")
+
+    def run(self, scope: Scope) -> Result:
+        return scope.derived(_also_bought, scope.chosen(RecommendOptions), scope.settings.thresholds)
+
+
+class HitRates(_Recommending):
+    """Give each method's hit rate on held-out baskets."""
+
+    name, title, uses, noun = "evaluate", "How often each method is right", ("also_bought",), "method"
+    units = units(count="baskets hits", share="hit_rate hit_rate_low hit_rate_high", ratio="times_baseline")
+
+    def run(self, scope: Scope) -> Result:
+        from mining.analysis.recommendation.evaluation import evaluate
+
+        return scope.of_baskets(evaluate, scope.chosen(RecommendOptions).top)
+
+    def remarks(self, scope: Scope, result: Any) -> list[str]:
+        return [result.sentence]
+
+    def chart(self, scope: Scope, result: Any) -> Any:
+        from mining.analysis.recommendation.charts import hit_rate_plot
+
+        return hit_rate_plot(result, scope.chosen(RecommendOptions).method)
+
+
+def _recommender(scope: Scope, method: str, thresholds: Thresholds | None) -> Any:
+    from mining.analysis.recommendation.recommender import Recommender
+
+    return Recommender(scope.baskets, method, thresholds=thresholds, job=scope.job)
+
+
+def _also_bought(scope: Scope, chosen: RecommendOptions, thresholds: Thresholds | None) -> Result:
+    return scope.derived(_recommender, chosen.method, thresholds).also_bought(chosen.top, scope.job)
+
+
+ANALYSES = [Suggestions(), AlsoBought(), HitRates()]

@@ -1,0 +1,200 @@
+"""The half of a study that analyses see: baskets, thresholds and rules, each derived once."""
+
+from collections.abc import Callable, Hashable
+from copy import copy
+from inspect import signature
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+import polars as pl
+
+from mining.analysis.overview.totals import item_frequencies
+from mining.baskets import Baskets
+from mining.core.cache import Cache, Key
+from mining.core.job import Job
+from mining.core.options import option, options
+from mining.errors import InputError, TooManyPatterns
+from mining.library.datasets import Dataset, Mined
+from mining.reading import Reading, ReadOptions
+from mining.slices import Slice
+from mining.text.words import counted, percent
+from mining.thresholds import Thresholds
+
+if TYPE_CHECKING:
+    from mining.itemsets import Itemsets
+    from mining.rules import Rules
+
+T = TypeVar("T")
+
+
+@options
+class Basics:
+    """The settings that do not belong to any one analysis."""
+
+    reading: ReadOptions = option(ReadOptions(), "How the data is read.")
+    level: str | None = option(None, "Count a category level, such as aisle, instead of products.")
+    slice: Slice = option(Slice(), "Which baskets count.")
+    thresholds: Thresholds | None = option(None, "What a rule must satisfy, or else chosen from the data.")
+    algorithm: str = option("auto", "The mining algorithm.")
+
+    def only(self, *parts: str, **changes: Any) -> Self:
+        """The settings that choose the baskets, and these parts. All else is at its default."""
+        kept = {part: getattr(self, part) for part in ("reading", "level", "slice", *parts)}
+        return type(self)(**kept | changes)
+
+
+class Scope:
+    """A step that is kept sees only what its key is made of, so a key can never miss a setting."""
+
+    settings: Basics
+    # Thresholds to use where the settings have none, in place of choosing them from the data.
+    usual_thresholds: Thresholds | None = None
+    # If set, a result past the budget is mined at a support that fits, and this is told so.
+    on_excess: Callable[[str], object] | None = None
+
+    def __init__(self, dataset: Dataset, settings: Basics, job: Job, cache: Cache) -> None:
+        self.dataset, self.settings, self.job, self.cache = dataset, settings, job, cache
+        self._versions = tuple((part.key, part.version()) for part in dataset.parts)
+
+    def under(self, settings: Basics) -> Self:
+        """The same data under other settings. What has been computed is shared."""
+        other = copy(self)
+        other.settings = settings
+        return other
+
+    def chosen(self, kind: type[T]) -> T:
+        """The part of the settings that has this class."""
+        return next(part for part in vars(self.settings).values() if type(part) is kind)
+
+    @property
+    def opened(self) -> Any:
+        """What `Dataset.open` gives."""
+        reading = self.settings.reading
+        return self.cache.fetch((self._versions, reading), lambda: self.dataset.open(reading, self.job))
+
+    @property
+    def has_receipts(self) -> bool:
+        return isinstance(self.opened, Reading | Baskets)
+
+    @property
+    def whole(self) -> Baskets:
+        """The baskets as they were read."""
+        if not self.has_receipts:
+            raise InputError(
+                "This needs the receipts, read on this machine, and the data has only their itemsets."
+            )
+        return opened.baskets if isinstance(opened := self.opened, Reading) else opened
+
+    @property
+    def unsliced(self) -> Self:
+        return self.under(self.settings.only(slice=Slice()))
+
+    @property
+    def baskets(self) -> Baskets:
+        """The baskets in the slice, at the chosen level."""
+        if self.settings.slice != Slice():
+            return self.derived(_sliced)
+        return self.derived(_rolled_up) if self.settings.level else self.whole
+
+    @property
+    def assortment(self) -> Baskets:
+        """What choices are checked against: all baskets at the chosen level, or else just their items."""
+        if self.has_receipts:
+            return self.unsliced.baskets
+        return Baskets(Baskets.from_lists([]).rows, self.opened.catalog)
+
+    @property
+    def n(self) -> int:
+        return len(self.baskets) if self.has_receipts else self.opened.n
+
+    @property
+    def frequencies(self) -> pl.DataFrame:
+        return self.of_baskets(item_frequencies) if self.has_receipts else self.opened.frequencies
+
+    @property
+    def thresholds(self) -> Thresholds:
+        """Those of the settings, or else starting values that suit the data."""
+        from mining.proposals import starting_thresholds
+
+        if self.settings.thresholds or not self.has_receipts:
+            return self.settings.thresholds or self.opened.thresholds
+        return self.usual_thresholds or self.of_baskets(starting_thresholds)
+
+    def rules(self, kind: str | None = None) -> "Rules":
+        return self._patterns("rules", self.thresholds, kind)
+
+    def itemsets(self, kind: str | None = None) -> "Itemsets":
+        return self._patterns("itemsets", self.thresholds.of_itemsets(), kind)
+
+    def key(self, *parts: Hashable) -> Key:
+        """Tells this data, level and slice, with `parts`, from all others."""
+        return self._versions, self.settings.reading, self.settings.level, self.settings.slice, *parts
+
+    def of_baskets(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """`function(baskets, *arguments)`, kept. It gets the job too, if it takes one."""
+
+        def compute() -> T:
+            job = {"job": self.job} if "job" in signature(function).parameters else {}
+            return function(self.baskets, *arguments, **job)
+
+        return self.cache.fetch(self.key(function, *arguments), compute)
+
+    def derived(self, step: Callable[..., T], *arguments: Hashable) -> T:
+        """`step(scope, *arguments)`, kept, for a step that builds on others."""
+        key = self.key(step, *arguments)
+        return self.cache.fetch(key, lambda: step(self.under(self.settings.only()), *arguments))
+
+    def known(self, step: Callable[..., T], *arguments: Hashable) -> T | None:
+        """What `of_baskets` or `derived` already holds."""
+        return self.cache.get(self.key(step, *arguments))
+
+    def at_thresholds(self, step: Callable[..., T], thresholds: Thresholds, *arguments: Hashable) -> T:
+        """`derived`, for a result with `covers` and `filter`. A tighter one is cut from the last computed."""
+        key = self.key(step, self.settings.algorithm, *arguments)
+
+        def compute() -> T:
+            if (last := self.cache.get(key)) is not None and last.covers(thresholds):
+                return last.filter(thresholds)
+            result = step(self.under(self.settings.only("algorithm", thresholds=thresholds)), *arguments)
+            self.cache.put(key, result)
+            return result
+
+        return self.cache.fetch((*key, thresholds), compute)
+
+    def _patterns(self, what: str, wanted: Thresholds, kind: str | None) -> Any:
+        found = self.at_thresholds(_mined, wanted, what, kind)
+        count = found.thresholds.least_count(found.n)
+        if self.on_excess and count > wanted.least_count(found.n):
+            self.on_excess(
+                f"These settings give more than {self.job.budget:,} itemsets or rules. This is the complete "
+                f"result at a support that fits: {percent(count / found.n)}, or {counted(count, 'basket')}."
+            )
+        return found
+
+
+def _rolled_up(scope: Scope) -> Baskets:
+    return scope.whole.roll_up(scope.settings.level)
+
+
+def _sliced(scope: Scope) -> Baskets:
+    if not len(baskets := scope.unsliced.baskets.where(scope.settings.slice)):
+        raise InputError(scope.settings.slice.why_empty(scope.whole))
+    return baskets
+
+
+def _mined(scope: Scope, what: str, kind: str | None) -> Any:
+    from mining import itemsets, rules
+    from mining.search.budget import NoCountFits
+
+    def mine(thresholds: Thresholds) -> Any:
+        if isinstance(scope.opened, Mined):
+            return getattr(scope.opened, what)(thresholds, kind=kind, job=scope.job)
+        miner = rules.mine_rules if what == "rules" else itemsets.mine_itemsets
+        algorithm = scope.settings.algorithm
+        return miner(scope.baskets, thresholds, algorithm=algorithm, kind=kind or "frequent", job=scope.job)
+
+    try:
+        return mine(scope.thresholds)
+    except TooManyPatterns as error:
+        if scope.on_excess is None or isinstance(error, NoCountFits):
+            raise
+        return mine(scope.thresholds.changed(min_count=error.min_count))
