@@ -10,7 +10,8 @@ import time
 import numpy as np
 
 from benchmarks import tills
-from mining.analysis.recommendation import METHODS, Recommender, evaluate
+from mining import Recommender, evaluate
+from mining.analysis.recommendation.methods import METHODS
 from mining.baskets import Baskets
 
 

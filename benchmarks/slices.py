@@ -10,7 +10,7 @@ from functools import partial
 
 import mining
 from benchmarks import tills
-from mining.analysis.comparison import compare, compare_slices, hot_spots
+from mining import compare, compare_slices, hot_spots
 from mining.baskets import Baskets
 from mining.slices import Slice
 

@@ -6,6 +6,8 @@ threshold passes it. 0/0 is NaN, which tables show as null.
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from functools import wraps
+from inspect import signature
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from numpy.typing import NDArray
 from mining.errors import InputError
 
 Floats = NDArray[np.float64]
+Formula = Callable[..., Floats]
 
 # No formula builds an integer above 2 * n * n, and a float holds every integer up to 2**53.
 _MOST_BASKETS_FOR_FLOATS = 2**26
@@ -61,28 +64,39 @@ def measure_named(name: str) -> Measure:
     return MEASURES[name]
 
 
-def _measure(label: str, formula: str, meaning: str, **display: Any) -> Callable[[Any], Any]:
-    """Register a function of (n, a, b, ab) under its own name."""
+def _measure(label: str, formula: str, meaning: str, **display: Any) -> Callable[[Formula], Formula]:
+    """Register a function of some of n, a, b and ab under its own name.
 
-    def register(function: Callable[..., Floats]) -> Callable[..., Floats]:
-        def compute(counts: Counts) -> Floats:
+    Call it by those keywords, with whole numbers or arrays of them. `n` may be an array too.
+    """
+
+    def register(function: Formula) -> Formula:
+        needs = signature(function).parameters
+
+        @wraps(function)
+        def exactly(**counts: Any) -> Floats:
             # Python's integers are slower, but neither overflow nor round before they divide.
-            exact = np.int64 if counts.n <= _MOST_BASKETS_FOR_FLOATS else object
+            exact = np.int64 if np.max(counts.get("n", 0), initial=0) <= _MOST_BASKETS_FOR_FLOATS else object
             with np.errstate(divide="ignore", invalid="ignore"):
-                return function(int(counts.n), *(np.asarray(column, exact) for column in counts[1:]))
+                return function(**{name: np.asarray(counts[name], exact)[()] for name in needs})
+
+        def compute(counts: Counts) -> Floats:
+            return exactly(n=int(counts.n), a=counts.antecedent, b=counts.consequent, ab=counts.both)
 
         MEASURES[function.__name__] = Measure(function.__name__, label, formula, meaning, compute, **display)
-        return function
+        return exactly
 
     return register
 
 
-def _ratio(above: Any, below: Any) -> Floats:
-    if above.dtype != object:
-        return above / below
-    zero = below == 0
-    quotient = _floats(above / np.where(zero, 1, np.asarray(below, object)))
-    return np.where(zero, quotient * np.inf, quotient)
+def divide(above: Any, below: Any) -> Floats:
+    """Division in which 0/0 is NaN and anything else over 0 is infinite, without a warning."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if type(above) is not int and np.asarray(above).dtype != object:
+            return np.divide(above, below, dtype=np.float64)
+        zero = below == 0
+        quotient = _floats(above / np.where(zero, 1, np.asarray(below, object)))
+        return np.where(zero, quotient * np.inf, quotient)
 
 
 def _floats(values: Any) -> Floats:
@@ -90,22 +104,22 @@ def _floats(values: Any) -> Floats:
 
 
 @_measure("Support", "AB / N", "The share of all baskets that hold both sides.", format=".2%")
-def support(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(ab, n)
+def support(n: Any, ab: Any) -> Floats:
+    return divide(ab, n)
 
 
 @_measure(
     "Confidence", "AB / A", "Of the baskets with the left side, the share with the right too.", format=".1%"
 )
-def confidence(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(ab, a)
+def confidence(a: Any, ab: Any) -> Floats:
+    return divide(ab, a)
 
 
 @_measure(
     "Lift", "AB * N / (A * B)", "How many times its usual rate the right side sells at, given the left."
 )
-def lift(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(ab * n, a * b)
+def lift(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return divide(ab * n, a * b)
 
 
 @_measure(
@@ -114,8 +128,8 @@ def lift(n: int, a: Any, b: Any, ab: Any) -> Floats:
     "The share of all baskets that hold both sides, beyond what unrelated items would give.",
     format=".4f",
 )
-def leverage(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(ab * n - a * b, n * n)
+def leverage(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return divide(ab * n - a * b, n * n)
 
 
 @_measure(
@@ -123,15 +137,15 @@ def leverage(n: int, a: Any, b: Any, ab: Any) -> Floats:
     "A * (N - B) / (N * (A - AB))",
     "How many times as often the rule would fail if its sides were unrelated; infinite if it never fails.",
 )
-def conviction(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(a * (n - b), n * (a - ab))
+def conviction(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return divide(a * (n - b), n * (a - ab))
 
 
 @_measure(
     "Jaccard", "AB / (A + B - AB)", "Of the baskets with either side, the share with both.", format=".3f"
 )
-def jaccard(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(ab, a + b - ab)
+def jaccard(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return divide(ab, a + b - ab)
 
 
 @_measure(
@@ -140,8 +154,8 @@ def jaccard(n: int, a: Any, b: Any, ab: Any) -> Floats:
     "How far the two sides sell in the same baskets, from 0 (never) to 1 (always).",
     format=".3f",
 )
-def cosine(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return np.sqrt(_ratio(ab * ab, a * b))
+def cosine(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return np.sqrt(divide(ab * ab, a * b))
 
 
 @_measure(
@@ -150,8 +164,8 @@ def cosine(n: int, a: Any, b: Any, ab: Any) -> Floats:
     "The average of the confidence of the rule and of its reverse.",
     format=".3f",
 )
-def kulczynski(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(ab * (a + b), 2 * a * b)
+def kulczynski(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return divide(ab * (a + b), 2 * a * b)
 
 
 @_measure(
@@ -161,8 +175,8 @@ def kulczynski(n: int, a: Any, b: Any, ab: Any) -> Floats:
     format=".3f",
     lower_is_stronger=True,
 )
-def imbalance(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(abs(a - b), a + b - ab)
+def imbalance(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return divide(abs(a - b), a + b - ab)
 
 
 @_measure(
@@ -171,8 +185,8 @@ def imbalance(n: int, a: Any, b: Any, ab: Any) -> Floats:
     "How much of the gap between the right side's usual rate and 100% the left side closes.",
     format=".3f",
 )
-def certainty(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(ab * n - a * b, a * (n - b))
+def certainty(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return divide(ab * n - a * b, a * (n - b))
 
 
 @_measure(
@@ -181,8 +195,8 @@ def certainty(n: int, a: Any, b: Any, ab: Any) -> Floats:
     "From -1 (never with the left side) through 0 (unrelated) to 1 (only with the left side).",
     format=".3f",
 )
-def zhang(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(ab * n - a * b, np.maximum(ab * (n - a), a * (b - ab)))
+def zhang(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return divide(ab * n - a * b, np.maximum(ab * (n - a), a * (b - ab)))
 
 
 @_measure(
@@ -190,8 +204,8 @@ def zhang(n: int, a: Any, b: Any, ab: Any) -> Floats:
     "AB * (N - A - B + AB) / ((A - AB) * (B - AB))",
     "The odds of the right side in baskets with the left, over its odds in baskets without.",
 )
-def odds_ratio(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return _ratio(ab * (n - a - b + ab), (a - ab) * (b - ab))
+def odds_ratio(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return divide(ab * (n - a - b + ab), (a - ab) * (b - ab))
 
 
 @_measure(
@@ -200,7 +214,7 @@ def odds_ratio(n: int, a: Any, b: Any, ab: Any) -> Floats:
     "The correlation between buying one side and buying the other, from -1 to 1.",
     format=".3f",
 )
-def phi(n: int, a: Any, b: Any, ab: Any) -> Floats:
+def phi(n: Any, a: Any, b: Any, ab: Any) -> Floats:
     return _floats(ab * n - a * b) / np.sqrt(_floats(a * (n - a)) * _floats(b * (n - b)))
 
 
@@ -210,8 +224,8 @@ def phi(n: int, a: Any, b: Any, ab: Any) -> Floats:
     "The evidence that the sides are related at all; a single rule passes 3.84 by luck one time in 20.",
     format=",.1f",
 )
-def chi_squared(n: int, a: Any, b: Any, ab: Any) -> Floats:
-    return n * phi(n, a, b, ab) ** 2
+def chi_squared(n: Any, a: Any, b: Any, ab: Any) -> Floats:
+    return n * phi(n=n, a=a, b=b, ab=ab) ** 2
 
 
 @_measure(
@@ -221,10 +235,10 @@ def chi_squared(n: int, a: Any, b: Any, ab: Any) -> Floats:
     format=".1e",
     lower_is_stronger=True,
 )
-def fisher_p(n: int, a: Any, b: Any, ab: Any) -> Floats:
+def fisher_p(n: Any, a: Any, b: Any, ab: Any) -> Floats:
     from mining.core.fisher import upper_tail
 
-    return upper_tail(n, _floats(a), _floats(b), _floats(ab))
+    return upper_tail(int(n), _floats(a), _floats(b), _floats(ab))
 
 
 COLUMNS: dict[str, Column] = MEASURES | {
@@ -237,3 +251,8 @@ COLUMNS: dict[str, Column] = MEASURES | {
         "Lift against E, the baskets that basket size, store range and season alone would give.",
     ),
 }
+
+
+def strength(name: str, values: NDArray[Any]) -> NDArray[Any]:
+    """A column's values, turned so that the strongest rule has the highest."""
+    return -values if name in COLUMNS and COLUMNS[name].lower_is_stronger else values

@@ -19,7 +19,7 @@ from mining.core.results import Result
 from mining.core.rows import Rows, code_type
 from mining.errors import InputError
 from mining.itemsets import Itemsets, Request
-from mining.measures import Counts, measure_named
+from mining.measures import Counts, measure_named, strength
 from mining.search.budget import too_many, with_budget
 from mining.search.constraints import NO_MAX_LENGTH, Values
 from mining.search.ordering import row_numbers, top_rows
@@ -134,10 +134,7 @@ class Rules(Result):
 
     def top(self, k: int, by: str = "lift") -> Self:
         """The `k` strongest rules by a measure, `count` or `length`, strongest first."""
-        scores = self.measure(by)
-        if by not in _PLAIN and measure_named(by).lower_is_stronger:
-            scores = -scores
-        return self.take(top_rows(scores, self.counts.both, k))
+        return self.take(top_rows(strength(by, self.measure(by)), self.counts.both, k))
 
     def redundant(self, job: Job | None = None) -> NDArray[np.bool_]:
         """Which rules are no more confident than one with the same consequent and a smaller antecedent."""

@@ -1,1 +1,1 @@
-"""What is learnt from baskets and rules. The packages rest on `pairs`, `counting` and `intervals`."""
+"""What is learnt from baskets and rules. No package here imports anything, so that `--help` stays quick."""

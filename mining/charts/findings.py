@@ -3,8 +3,8 @@
 import plotly.graph_objects as go
 import polars as pl
 
-from mining.analysis.findings.shortlist import Findings
 from mining.charts.style import BLUE, GREY, ORANGE, faded, figure, label
+from mining.core.results import Table
 from mining.text.words import counted, number, percent
 
 _GRID = "display:grid;grid-template-columns:auto 1fr auto;gap:.35em .7em;align-items:center;margin:.3em 0"
@@ -27,7 +27,7 @@ def picture(count: int, expected: float, confirmed: bool = True) -> str:
     return f'<div style="{_GRID}">{rows}</div>'
 
 
-def companions_chart(companions: Findings, top: int = 15) -> go.Figure:
+def companions_chart(companions: Table, top: int = 15) -> go.Figure:
     """The share of one item's baskets that hold each companion, beside the share that chance would give."""
     shown = companions.frame.head(top).with_row_index("place")
     names = [label(items[-1], 34) for items in shown["items"]]

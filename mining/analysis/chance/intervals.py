@@ -1,4 +1,4 @@
-"""95% intervals for shares and their ratios, their test, and the correction for making many tests.
+"""95% intervals for shares and their ratios, and the test that shares differ.
 
 An interval is NaN with no baskets to judge by.
 """
@@ -7,17 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mining.measures import Floats
-
-# The share of false findings that is put up with.
-LEVEL = 0.05
-Z = 1.959963984540054
-
-
-def divide(top: Any, bottom: Any) -> Floats:
-    """Division in which 0/0 is NaN and anything else over 0 is infinite, without a warning."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.divide(top, bottom, dtype=np.float64)
+from mining.analysis.chance.levels import Z, bonferroni
+from mining.measures import Floats, divide
 
 
 def share_interval(hits: Any, trials: Any) -> tuple[Floats, Floats]:
@@ -67,7 +58,14 @@ def differ_p(hits: Any, trials: Any, other_hits: Any, other_trials: Any) -> Floa
     return p_values
 
 
-def p_cutoff(p_values: Floats, tests: int) -> float:
-    """The largest p-value that passes Benjamini and Hochberg's correction. Tests left out count as failed."""
-    steps = LEVEL / max(tests, 1) * np.arange(1, len(p_values) + 1)
-    return float(steps[np.sort(p_values) <= steps].max(initial=LEVEL / max(tests, 1)))
+def groups_apart(hits: Any, trials: Any, most: int) -> list[int]:
+    """The groups whose share differs most, set aside in turn, or one peak would make the rest look low."""
+    apart: list[int] = []
+    hits, trials = hits.copy(), trials.copy()
+    while len(apart) < most:
+        p_values = differ_p(hits, trials, hits.sum() - hits, trials.sum() - trials)
+        if p_values.min() > bonferroni(len(hits)):
+            break
+        apart.append(int(p_values.argmin()))
+        hits[apart] = trials[apart] = 0
+    return apart

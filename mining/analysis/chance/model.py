@@ -12,7 +12,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from mining.analysis.chance.strata import Strata, meeting_rate
+from mining.analysis.chance.quick import meeting_rate
+from mining.analysis.chance.strata import Strata
 from mining.baskets import Baskets
 from mining.core.rows import Rows
 from mining.core.sparse import Ints, incidence, singles
@@ -37,6 +38,10 @@ class Expected(NamedTuple):
 
     mean: Floats
     variance: Floats
+
+    @classmethod
+    def poisson(cls, mean: Floats) -> Self:
+        return cls(mean, mean)
 
 
 class Chance:
@@ -121,7 +126,7 @@ class Chance:
         unlinked = _apart_from(counts, plain.mean * self.n * rate, rate)
         for grouping in self.groupings:
             linked = grouping.overlap(count(sides, grouping), left, right)[0]
-            factor = _ratio(_apart_from(counts, linked, grouping.absorbed), unlinked)
+            factor = _factor(_apart_from(counts, linked, grouping.absorbed), unlinked)
             figures *= np.maximum(factor, 1) if generous else factor
 
         rows = np.flatnonzero((figures[0] >= _LEAST_TO_REFINE) & stands_out(counts, Expected(*figures)))
@@ -140,7 +145,7 @@ class Chance:
         counts, spread = self.counts[np.array([left, right])], np.ones((2, len(left)))
         for strata in self.bands, *self.groupings:
             sums = strata.overlap(strata.tally, left, right)
-            spread *= _ratio(sums[1:] * counts, sums[0] ** 2)
+            spread *= _factor(sums[1:] * counts, sums[0] ** 2)
         return np.sqrt(np.maximum(spread - 1, 0))
 
     def _plain(self, counts: Ints) -> Expected:
@@ -159,7 +164,7 @@ class Chance:
         refined = banded.copy()
         for crossing in self._crossings:
             mean, _, diluted = crossing.meetings(sides, count(sides, crossing), left, right)
-            refined *= _ratio(_apart_from(counts, mean, _ratio(diluted, mean)), banded)
+            refined *= _factor(_apart_from(counts, mean, _factor(diluted, mean)), banded)
         return refined
 
     @cached_property
@@ -197,7 +202,8 @@ def _apart_from(counts: Ints, mean: Floats, absorbed: Floats | float) -> Floats:
     return np.maximum(mean - absorbed * counts, 0) / (1 - absorbed)
 
 
-def _ratio(above: Floats, below: Floats) -> Floats:
+def _factor(above: Floats, below: Floats) -> Floats:
+    """A correction, which is none where there is nothing to correct."""
     return np.divide(above, below, out=np.ones(above.shape), where=below > 0)
 
 

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mining.analysis.chance.levels import HANDFUL
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.chance.significance import excess_p
 from mining.core.compiling import kernel
 from mining.core.sparse import Ints
-
-HANDFUL = 5
 
 
 def widely_bought(
@@ -31,9 +30,10 @@ def widely_bought(
     trade = np.bincount(chance.customers, chance.sizes * (chance.sizes - 1))
     trade = trade / max(trade.sum(), 1)
     index = chance.by_item.indptr.astype(np.int64), chance.by_item.indices.astype(np.uint32)
-    scratch = np.full(chance.n, -1, np.int32), np.zeros((2, len(trade)), np.uint32)
+    scratch = np.full(chance.n, -1, np.int32), *np.zeros((2, len(trade)), np.uint32)
     figures = np.empty((3, len(left)))
-    _discount_regulars(*index, chance.customers, trade, pairs, *scratch, figures)
+    # A kernel would keep a constant of another file in its cache, so the handful is passed in.
+    _discount_regulars(index, chance.customers, trade, pairs, HANDFUL, scratch, figures)
     buyers, counts, rest = figures
     # What chance would give those regulars goes too, or one id for all guests would sink every pair.
     remaining = Expected(expected.mean * rest, expected.variance * rest)
@@ -42,10 +42,10 @@ def widely_bought(
 
 @kernel
 def _discount_regulars(
-    starts: Any, baskets: Any, customers: Any, trade: Any, pairs: Any, marks: Any, scratch: Any, out: Any
+    index: Any, customers: Any, trade: Any, pairs: Any, handful: int, scratch: Any, out: Any
 ) -> None:
     """For each pair: its buyers, its count with the regulars counted once, and the others' share of trade."""
-    visits, met = scratch[0], scratch[1]
+    (starts, baskets), (marks, visits, met) = index, scratch
     for pair in range(pairs.shape[1]):
         row, common, rare = pairs[0, pair], pairs[1, pair], pairs[2, pair]
         if pair == 0 or common != pairs[1, pair - 1]:
@@ -60,7 +60,7 @@ def _discount_regulars(
                     buyers += 1
                 visits[customer] += 1
                 count += 1
-        for _ in range(HANDFUL):
+        for _ in range(handful):
             regular, most = 0, 1
             for place in range(buyers):
                 if visits[met[place]] > most:

@@ -3,13 +3,10 @@
 import numpy as np
 from scipy.special import betainc, betaincc
 
-from mining.analysis.chance.intervals import Z
+from mining.analysis.chance.levels import Z
 from mining.analysis.chance.model import Chance, Expected
 from mining.core.sparse import Ints
 from mining.measures import Floats
-
-# Below this many baskets no test is made.
-LEAST_COUNT = 5
 
 
 def excess_p(counts: Ints, expected: Expected) -> Floats:

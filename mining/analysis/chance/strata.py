@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from mining.analysis.chance.quick import meeting_rates
 from mining.core.compiling import kernel
 from mining.core.rows import Rows
 from mining.core.sparse import Ints, incidence, singles
@@ -82,16 +83,6 @@ class Strata:
         scale = total**2 - squares
         crowding = np.divide(size_variance - total, scale, out=np.zeros(len(n)), where=scale > 1e-12)
         return np.array([n, crowding, n**2 / np.maximum(n - 1, 1)])
-
-
-def meeting_rates(sizes: Ints, groups: Ints) -> Floats:
-    """For each group of baskets, the chance that two of its lines, drawn at random, lie in one basket."""
-    return np.bincount(groups, sizes * (sizes - 1), 1) / np.maximum(np.bincount(groups, sizes, 1), 1) ** 2
-
-
-def meeting_rate(sizes: Ints) -> float:
-    """The same for all the baskets as one group."""
-    return float(sizes @ (sizes - 1) / max(sizes.sum(), 1) ** 2)
 
 
 @kernel

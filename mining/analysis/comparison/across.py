@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from mining.analysis.chance.intervals import LEVEL, differ_p, divide, ratio_interval, share_interval
+from mining.analysis.chance.intervals import groups_apart, ratio_interval, share_interval
 from mining.analysis.comparison.groups import Groups
 from mining.analysis.comparison.sides import AnyRules, Sides
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.errors import InputError
+from mining.measures import confidence, lift, support
 from mining.text.words import counted, listed, percent
 
 _NAMED = 3
@@ -38,12 +38,12 @@ class Comparison(Table):
         if rows.is_empty():
             return "No basket holds the left side of this rule."
         hits, trials = rows["count"].to_numpy(), rows["antecedent_count"].to_numpy()
-        overall = hits.sum() / trials.sum()
+        overall = float(confidence(a=trials.sum(), ab=hits.sum()))
         opening = (
             f"{percent(overall)} of the {counted(trials.sum(), 'basket')} with "
             f"{listed(rows['antecedent'][0])} also hold {listed(rows['consequent'][0])}."
         )
-        apart = _apart(hits, trials)
+        apart = groups_apart(hits, trials, _NAMED + 1)
         if not apart:
             return f"{opening} No {self.by} differs from the others by more than chance."
         named = [
@@ -54,19 +54,6 @@ class Comparison(Table):
         ]
         named += ["others"] if len(apart) > _NAMED else []
         return f"{opening} By {self.by}, it differs by more than chance for {listed(named)}."
-
-
-def _apart(hits: NDArray[np.int64], trials: NDArray[np.int64]) -> list[int]:
-    """The groups that differ most. Each is set aside in turn, or one peak would make the rest look low."""
-    apart: list[int] = []
-    hits, trials = hits.copy(), trials.copy()
-    while len(apart) <= _NAMED:
-        p_values = differ_p(hits, trials, hits.sum() - hits, trials.sum() - trials)
-        if p_values.min() > LEVEL / len(hits):
-            break
-        apart.append(int(p_values.argmin()))
-        hits[apart] = trials[apart] = 0
-    return apart
 
 
 def compare(baskets: Baskets, rules: AnyRules, by: str = "store", job: Job | None = None) -> Comparison:
@@ -93,11 +80,11 @@ def compare(baskets: Baskets, rules: AnyRules, by: str = "store", job: Job | Non
         "antecedent_count": left,
         "consequent_count": right,
         "count": both,
-        "support": both / n,
-        "confidence": divide(both, left),
+        "support": support(n=n, ab=both),
+        "confidence": confidence(a=left, ab=both),
         "confidence_low": low,
         "confidence_high": high,
-        "lift": divide(both * n, left * right),
+        "lift": lift(n=n, a=left, b=right, ab=both),
         "lift_low": least,
         "lift_high": most,
     }

@@ -10,16 +10,13 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.special import kl_div
 
-import mining
-from mining.analysis.chance.intervals import divide
+from mining.analysis.chance import levels, quick
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.chance.regulars import widely_bought
-from mining.analysis.chance.strata import meeting_rate
+from mining.analysis.chance.shifts import Counts, by_slice, shifts
 from mining.analysis.comparison.common_pairs import MOST_PATTERNS, common_pairs
 from mining.analysis.comparison.groups import count_items
-from mining.analysis.comparison.shifts import Counts, by_slice, shifts
 from mining.analysis.comparison.sides import AnyRules, Sides
 from mining.analysis.variety import varied
 from mining.baskets import Baskets
@@ -27,6 +24,8 @@ from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.sparse import singles
 from mining.errors import InputError
+from mining.measures import lift
+from mining.rules import mine_rules
 from mining.search.counting import count_by_group
 from mining.slices import Slice
 from mining.text.words import counted, listed, number, percent
@@ -36,9 +35,6 @@ Kind = Literal["item", "pair", "rule"]
 Mask = NDArray[np.bool_]
 
 ECHO, REGULARS = "follows one of its items", "rests on a few customers"
-_LEVEL_WITHOUT_REGULARS = 1e-3
-# The deviance of a count that is four standard deviations from what was expected.
-_CLEAR = 8
 _TURNS = 3
 _NAMES = pl.List(pl.String)
 
@@ -106,7 +102,7 @@ def compare_slices(
     baskets: Baskets,
     first: Slice,
     second: Slice | None = None,
-    rules: "AnyRules | Thresholds | None" = None,
+    rules: AnyRules | Thresholds | None = None,
     job: Job | None = None,
 ) -> Changes:
     """Compare the items and pairs of `first` with those of `second`, or else of the rest.
@@ -119,7 +115,7 @@ def compare_slices(
     both = _TwoSlices(baskets if either.all() else baskets.keep(either), inside[either], other[either], job)
     parts = {"item": both.items(), "pair": both.pairs()}
     if isinstance(rules, Thresholds):
-        rules = mining.mine_rules(both.baskets, rules, job=job).top(MOST_PATTERNS, by="count")
+        rules = mine_rules(both.baskets, rules, job=job).top(MOST_PATTERNS, by="count")
     if rules is not None:
         parts["rule"] = both.rules(Sides.of(rules))
     labels = first.label, second.label if second else "the rest"
@@ -151,10 +147,8 @@ def _finished(kind: str, rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.sort(
         "significant", pl.col("caveat").is_null(), "surprise", descending=True, maintain_order=True
     )
-    names, figures = (
-        pl.col("antecedent", "items").cast(_NAMES),
-        pl.exclude("kind", "items", "surprise", *absent),
-    )
+    names = pl.col("antecedent", "items").cast(_NAMES)
+    figures = pl.exclude("kind", "items", "surprise", *absent)
     return rows.select("kind", names, figures, "caveat", "first_lift", "second_lift").fill_nan(None)
 
 
@@ -182,13 +176,12 @@ class _TwoSlices:
         rose = counts[0] * n[1] > counts[1] * n[0]
         rows = self._shifts(hits, self.n, np.where(rose, own.max(axis=0), own.min(axis=0)))
 
-        moved, caveats = (
-            rows["significant"].to_numpy(),
-            pl.repeat(None, len(rows), dtype=pl.String, eager=True),
-        )
+        moved = rows["significant"].to_numpy()
+        caveats = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
         for side, higher in enumerate([moved & rose, moved & ~rose]):
-            linked = self._linked(side, ids, counts[side])
-            echoes = higher & ~linked & (rows["surprise"].to_numpy() < _CLEAR)
+            left, right = by_slice(self.by_item)[side][ids]
+            linked = quick.linked(self.baskets.rows.sizes[self.masks[side]], left, right, counts[side])
+            echoes = higher & ~linked & (rows["surprise"].to_numpy() < levels.CLEAR_DEVIANCE)
             others = np.flatnonzero(higher & ~echoes)
             usual = (counts[1 - side, others] + 0.5) * n[side] / n[1 - side]
             caveats.scatter(np.flatnonzero(echoes), ECHO)
@@ -213,19 +206,12 @@ class _TwoSlices:
         return self.job.run("Comparing", lambda: shifts(*figures))
 
     def _lifts(self, left: Counts, right: Counts, both: Counts) -> dict[str, pl.Series]:
-        lifts = divide(by_slice(both) * by_slice(self.n), by_slice(left) * by_slice(right))
+        lifts = lift(n=by_slice(self.n), a=by_slice(left), b=by_slice(right), ab=by_slice(both))
         return {"first_lift": pl.Series(lifts[0]), "second_lift": pl.Series(lifts[1])}
-
-    def _linked(self, side: int, ids: NDArray[np.int32], counts: Counts) -> Mask:
-        """Which pairs clearly go together in one slice: at least twice as often as basket size gives."""
-        sizes = self.baskets.rows.sizes[self.masks[side]]
-        rate = max(meeting_rate(sizes), 1 / len(sizes))
-        expected = by_slice(self.by_item)[side][ids].prod(axis=0) * rate
-        return (counts >= 2 * expected) & (kl_div(counts, expected) >= _CLEAR)
 
     def _widely_bought(self, side: int, ids: NDArray[np.int32], usual: NDArray[np.float64]) -> Mask:
         """Which pairs are still above `usual` in one slice without their most frequent buyers."""
         if not len(usual) or not self.baskets.has("customer"):
             return np.ones(len(usual), np.bool_)
         chance = self.job.run("Comparing", lambda: Chance.of(self.baskets.keep(self.masks[side])))
-        return widely_bought(chance, ids[0], ids[1], Expected(usual, usual), _LEVEL_WITHOUT_REGULARS)
+        return widely_bought(chance, ids[0], ids[1], Expected.poisson(usual), levels.CHANGE_WITHOUT_REGULARS)

@@ -1,19 +1,18 @@
 """One rule across groups, what rose and fell between two slices, and the hit rates of suggestions."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import plotly.graph_objects as go
 import polars as pl
 
+from mining.analysis.comparison.across import Comparison
+from mining.analysis.comparison.changes import Changes, Kind
 from mining.charts.style import BLUE, GREY, ORANGE, figure, label
+from mining.core.results import Table
+from mining.measures import support
 from mining.text.rules import arrow
 from mining.text.words import counted, listed, number, percent, top_of
-
-if TYPE_CHECKING:
-    from mining.analysis.comparison import Changes, Comparison
-    from mining.analysis.comparison.changes import Kind
-    from mining.analysis.recommendation import Evaluation
 
 _MOST_NAMED = 30
 _MOST_WHISKERS = 60
@@ -26,7 +25,7 @@ _RATIO_TICKS: list[tuple[float, list[float]]] = [
 _HOVER = "%{customdata}<extra></extra>"
 
 
-def across_plot(comparison: "Comparison", rule: int = 0, height: int = 420) -> go.Figure:
+def across_plot(comparison: Comparison, rule: int = 0, height: int = 420) -> go.Figure:
     """A rule's confidence in each group with its interval, over the rate of its right side in all baskets."""
     rows, title = comparison.of(rule).filter(pl.col("antecedent_count") > 0), comparison.by.capitalize()
     if rows.is_empty():
@@ -38,7 +37,7 @@ def across_plot(comparison: "Comparison", rule: int = 0, height: int = 420) -> g
     many, mode = rows.height > _MOST_WHISKERS, "lines+markers" if comparison.ordered else "markers"
     usual = go.Scatter(
         x=places,
-        y=(rows["consequent_count"] / rows["baskets"]).to_list(),
+        y=support(n=rows["baskets"], ab=rows["consequent_count"]).tolist(),
         name="All baskets",
         mode="lines" if comparison.ordered and rows.height > 1 else "markers",
         line={"color": GREY, "dash": "dash"},
@@ -73,7 +72,7 @@ def across_plot(comparison: "Comparison", rule: int = 0, height: int = 420) -> g
     )
 
 
-def changes_plot(changes: "Changes", kind: "Kind", top: int = 8) -> go.Figure:
+def changes_plot(changes: Changes, kind: Kind, top: int = 8) -> go.Figure:
     """The clearest rises and falls, as ratios with intervals on a scale where doubling mirrors halving."""
     rows = pl.concat(changes.movers(kind, rose, top) for rose in (True, False))
     rows = _on_scale(rows.sort("change", descending=True, maintain_order=True)).with_row_index("place")
@@ -130,7 +129,7 @@ def _ratio_axis(ratios: list[float]) -> dict[str, Any]:
     }
 
 
-def hit_rate_plot(evaluation: "Evaluation", chosen: str) -> go.Figure:
+def hit_rate_plot(evaluation: Table, chosen: str) -> go.Figure:
     """Each method's hit rate with its interval. The chosen one is in colour."""
     rows = evaluation.to_polars().sort("hit_rate", descending=True, maintain_order=True)
     bars = go.Bar(

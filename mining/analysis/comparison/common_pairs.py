@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from mining.analysis.chance.levels import LEAST_COMPARED
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.search.pairs import pairs_that_fit
 
-LEAST_COUNT = 10
 MOST_PATTERNS = 200_000
 
 
 def common_pairs(baskets: Baskets, job: Job) -> Rows:
-    """Pairs in at least `LEAST_COUNT` baskets. The bar rises until no more than `MOST_PATTERNS` pass it."""
-    first, second, counts = pairs_that_fit(baskets, LEAST_COUNT, job)
+    """Pairs in `LEAST_COMPARED` baskets or more. The bar rises until at most `MOST_PATTERNS` pass it."""
+    first, second, counts = pairs_that_fit(baskets, LEAST_COMPARED, job)
     kept = counts > (np.sort(counts)[-MOST_PATTERNS - 1] if len(counts) > MOST_PATTERNS else 0)
     return Rows.from_sizes(np.full(np.count_nonzero(kept), 2), np.column_stack([first, second])[kept].ravel())

@@ -14,36 +14,28 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.special import betainc, gammainc, kl_div
 
-from mining.analysis.chance.intervals import divide
+from mining.analysis.chance import levels, quick
+from mining.analysis.chance.concentration import Tally, judge
 from mining.analysis.chance.model import Chance, Expected, customers_of
 from mining.analysis.chance.regulars import widely_bought
-from mining.analysis.chance.strata import meeting_rates
+from mining.analysis.chance.rhythms import weigh
 from mining.analysis.comparison.common_pairs import common_pairs
 from mining.analysis.comparison.groups import count_items
-from mining.analysis.comparison.rhythms import Tally, settings_of, weigh
-from mining.analysis.comparison.spans import Division, divisions
+from mining.analysis.comparison.spans import Division, divisions, rhythms_of
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.rows import Rows
 from mining.errors import InputError
-from mining.measures import Floats
+from mining.measures import Floats, confidence, divide
 from mining.search.counting import count_by_group
 from mining.slices import Slice
 from mining.text.words import counted, number, percent
 
-# The chance of any false hot spot that is put up with.
-_LEVEL = 0.01
-# A count must be this many times what the rest of the data leads one to expect, however sure the test is.
-_LEAST_EXCESS = 1.5
-_LEAST_COUNT = 10
 _CANDIDATES = 200
 _COUNTS_AT_ONCE = 5_000_000
 _TASK_PAIRS = 1_000
-# With its most frequent buyers counted once, a hot spot must still be this unlikely.
-_LEVEL_WITHOUT_REGULARS = 1e-4
 
 _SCHEMA: dict[str, Any] = {
     **dict.fromkeys(["antecedent", "consequent"], pl.List(pl.String)),
@@ -85,7 +77,7 @@ def hot_spots(baskets: Baskets, top: int = 10, job: Job | None = None) -> HotSpo
     if not baskets.has("store"):
         baskets.require("time")
     ways, pairs = job.run("Dividing baskets", lambda: divisions(baskets)), common_pairs(baskets, job)
-    level = _LEVEL / max(len(pairs) * sum(len(way.slices) for way in ways), 1)
+    level = levels.bonferroni(len(pairs) * sum(len(way.slices) for way in ways), levels.ANY_FALSE_HOT_SPOT)
     candidates = [spot for way in ways for spot in _screen(baskets, pairs, way, level, job)]
     spans = defaultdict(list)
     for spot in sorted(candidates, key=lambda spot: -spot.score)[: max(_CANDIDATES, 3 * top)]:
@@ -106,61 +98,29 @@ def _screen(baskets: Baskets, pairs: Rows, way: Division, level: float, job: Job
     groups, sizes = way.groups, baskets.rows.sizes
     items = count_items(baskets, groups.numbers, len(groups)).T.astype(np.float64, order="C")
     in_span, in_all = way.sums(items), items.sum(axis=0)
-    rates = meeting_rates(sizes, groups.numbers + 1)[1:]
+    rates = quick.meeting_rates(sizes, groups.numbers + 1)[1:]
 
     def screen(part: tuple[NDArray[np.int32], NDArray[np.int64]]) -> list[_Spot]:
         ids, counts = part
-        chance = items.take(ids[:, 0], axis=1) * items.take(ids[:, 1], axis=1) * rates[:, None]
+        chance = quick.meetings(items.take(ids[:, 0], axis=1), items.take(ids[:, 1], axis=1), rates[:, None])
         both, expected = way.sums(counts.T), way.sums(chance)
-        span, pair = np.nonzero(both >= _LEAST_COUNT)
-        # No count within three standard deviations of chance could pass the test.
-        near = both[span, pair] < expected[span, pair] + 3 * np.sqrt(expected[span, pair])
-        span, pair = span[~near], pair[~near]
+        span, pair = np.nonzero(both >= levels.LEAST_COMPARED)
+        far = quick.far_above(both[span, pair], expected[span, pair])
+        span, pair = span[far], pair[far]
         a, b = ids[pair].T
         inside = Tally(in_span[span, a], in_span[span, b], both[span, pair], expected[span, pair])
         whole = Tally(in_all[a], in_all[b], counts.sum(axis=1)[pair], chance.sum(axis=0)[pair])
-        scores, _, _ = _judge(inside, whole, level)
+        scores, _, _ = judge(inside, whole, level)
         passed = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
         best = passed[np.unique(pair[passed], return_index=True)[1]]
         return [_Spot(scores[at], way, span[at], ids[pair[at]]) for at in best]
 
     for block in np.array_split(np.arange(len(pairs)), len(pairs) * len(groups) // _COUNTS_AT_ONCE + 1):
         some = pairs.take(block)
-        counts, cuts = (
-            count_by_group(baskets, some, groups.numbers, len(groups), job),
-            len(block) // _TASK_PAIRS + 1,
-        )
+        counts = count_by_group(baskets, some, groups.numbers, len(groups), job)
+        cuts = len(block) // _TASK_PAIRS + 1
         parts = zip(np.array_split(some.ids.reshape(-1, 2), cuts), np.array_split(counts, cuts), strict=True)
         yield from chain.from_iterable(job.map("Looking for hot spots", screen, parts))
-
-
-def _judge(inside: Tally, whole: Tally, level: float) -> tuple[Floats, Floats, Floats]:
-    """Each count's deviance if it is marked and else 0, its p-value, and what the rest predicts for it."""
-    share, excess = _fair_share(inside, whole), whole.both - whole.expected
-    elsewhere = np.maximum(excess - (inside.both - inside.expected), 0)
-    predicted = inside.expected + elsewhere * share / (1 - share)
-    marked = np.flatnonzero(inside.both >= _LEAST_EXCESS * predicted)
-    count, total, chance = inside.both[marked], whole.both[marked], inside.expected[marked]
-    mean = chance + np.maximum(excess[marked], 0) * share[marked]
-    scores, p_values = np.zeros(len(share)), np.ones(len(share))
-    # Both must be unlikely: that the pair is so common inside, and that so much of it lies there.
-    p_values[marked] = np.maximum(gammainc(count, chance), betainc(count, total - count + 1, mean / total))
-    scores[marked] = kl_div(count, mean) + kl_div(total - count, total - mean)
-    return np.where(p_values <= level, scores, 0), p_values, predicted
-
-
-def _fair_share(inside: Tally, whole: Tally) -> Floats:
-    """How much of a pair's excess over chance would lie inside, if it were linked alike everywhere.
-
-    "Alike" may mean the same lift, or that the same share of either item's baskets takes the other. These
-    part ways when an item has a rhythm, so the largest of the three counts.
-    """
-    shares = [
-        divide(inside.expected, whole.expected),
-        divide(inside.left - inside.expected, whole.left - whole.expected),
-        divide(inside.right - inside.expected, whole.right - whole.expected),
-    ]
-    return np.clip(np.fmax.reduce(shares), 0, 1 - 1e-9)
 
 
 class _Referee:
@@ -168,7 +128,7 @@ class _Referee:
 
     def __init__(self, baskets: Baskets, level: float) -> None:
         self.baskets, self.level = Baskets(baskets.rows, baskets.catalog), level
-        self.customers, self.settings = customers_of(baskets), settings_of(baskets)
+        self.customers, self.rhythms = customers_of(baskets), rhythms_of(baskets)
 
     def confirm(self, spots: list[_Spot]) -> list[tuple[_Spot, dict[str, Any]]]:
         """Those of one span's candidates that hold up, each with its row."""
@@ -177,16 +137,18 @@ class _Referee:
         left, right = np.array([sorted(spot.pair, key=counts.__getitem__) for spot in spots]).T
         member = np.append(way.members[span].toarray(), -1)[way.groups.numbers]
         chance, inside = self._weigh(member == 1, left, right)
+
+        def above(mean: Floats) -> NDArray[np.bool_]:
+            return widely_bought(
+                chance, left, right, Expected.poisson(mean), levels.HOT_SPOT_WITHOUT_REGULARS
+            )
+
         # A pair that is no more than chance inside needs no look at the many other baskets.
-        if not widely_bought(
-            chance, left, right, Expected(inside.expected, inside.expected), _LEVEL_WITHOUT_REGULARS
-        ).any():
+        if not above(inside.expected).any():
             return []
         _, rest = self._weigh(member == 0, left, right)
-        scores, p_values, predicted = _judge(inside, Tally(*map(np.add, inside, rest)), self.level)
-        held = (scores > 0) & widely_bought(
-            chance, left, right, Expected(predicted, predicted), _LEVEL_WITHOUT_REGULARS
-        )
+        scores, p_values, predicted = judge(inside, Tally(*map(np.add, inside, rest)), self.level)
+        held = (scores > 0) & above(predicted)
         columns = {
             "antecedent": [[name] for name in self.baskets.names.gather(left)],
             "consequent": [[name] for name in self.baskets.names.gather(right)],
@@ -196,7 +158,7 @@ class _Referee:
         }
         for prefix, tally in ("", inside), ("rest_", rest):
             columns[f"{prefix}count"], columns[f"{prefix}antecedent_count"] = tally.both, tally.left
-            columns[f"{prefix}confidence"] = divide(tally.both, tally.left)
+            columns[f"{prefix}confidence"] = confidence(a=tally.left, ab=tally.both)
             columns[f"{prefix}adjusted_lift"] = divide(tally.both, tally.expected)
         rows = pl.DataFrame(columns).to_dicts()
         return [(spots[at]._replace(score=scores[at]), rows[at]) for at in np.flatnonzero(held)]
@@ -206,4 +168,4 @@ class _Referee:
     ) -> tuple[Chance, Tally]:
         customers = None if self.customers is None else self.customers[kept]
         chance = Chance(self.baskets.keep(kept).rows, len(self.baskets.names), [], customers)
-        return chance, weigh(chance, {by: groups[kept] for by, groups in self.settings.items()}, left, right)
+        return chance, weigh(chance, {by: groups[kept] for by, groups in self.rhythms.items()}, left, right)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -16,11 +16,8 @@ from mining.core.sparse import incidence, thinned
 from mining.errors import InputError
 from mining.search.counting import count_by_group
 
-if TYPE_CHECKING:
-    from mining.rules import Rules
-
 # Mined rules, a table with the columns `antecedent` and `consequent`, or such pairs of names.
-AnyRules: TypeAlias = "Rules | Result | pl.DataFrame | Iterable[tuple[Sequence[str], Sequence[str]]]"
+AnyRules = Result | pl.DataFrame | Iterable[tuple[Sequence[str], Sequence[str]]]
 
 
 @dataclass(frozen=True, eq=False)

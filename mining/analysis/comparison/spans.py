@@ -37,6 +37,14 @@ def divisions(baskets: Baskets) -> list[Division]:
     return [way for way in ways if way.slices]
 
 
+def rhythms_of(baskets: Baskets) -> dict[str, NDArray[Any]]:
+    """Each basket's group, with 0 for unknown, for each thing that an item's demand may follow."""
+    periods = [by for by in ("hour", "day", "year-month") if baskets.has("hour" if by == "hour" else "time")]
+    rhythms = {by: Groups.of_period(baskets, by) for by in periods}
+    rhythms |= {"store": Groups.of(baskets, "store")} if baskets.has("store") else {}
+    return {by: groups.numbers + 1 for by, groups in rhythms.items()}
+
+
 def _division(
     baskets: Baskets, by: str, spans: Callable[[Groups], Iterator[tuple[Slice, list[Any]]]]
 ) -> Division:

@@ -14,7 +14,7 @@ from mining.core.rows import Rows, ids_of
 from mining.core.sparse import thinned
 from mining.errors import InputError
 from mining.itemsets import Itemsets
-from mining.measures import MEASURES, Counts
+from mining.measures import MEASURES, Counts, confidence
 from mining.search.counting import count_by_group, holding
 from mining.text.rules import figure_of, sentence
 from mining.text.words import listed, percent
@@ -54,7 +54,7 @@ class Explanation:
                 "total": [a, n - a],
             }
         )
-        return table.with_columns(share=(pl.col("with_right") / pl.col("total")).fill_nan(None))
+        return table.with_columns(share=confidence(a=table["total"], ab=table["with_right"])).fill_nan(None)
 
     @property
     def measures(self) -> pl.DataFrame:

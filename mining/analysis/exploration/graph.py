@@ -16,7 +16,7 @@ import polars as pl
 from mining.analysis.exploration.ranking import Listing
 from mining.baskets import UNCATEGORISED
 from mining.core.rows import ids_of
-from mining.measures import COLUMNS
+from mining.measures import COLUMNS, support
 from mining.rules import Rules
 from mining.text.rules import headline
 from mining.text.words import top_of
@@ -138,7 +138,7 @@ def _items(rows: list[dict[str, Any]], rules: Rules, categories: pl.Series | Non
         [(name, graph.degree[name], taking_part[name], community[name]) for name in graph],
         {"item": pl.String, "partners": pl.Int64, "rules": pl.Int64, "community": pl.Int64},
         orient="row",
-    ).with_columns(count=counts, support=counts / rules.n)
+    ).with_columns(count=counts, support=support(n=rules.n, ab=counts))
     if categories is not None:
         # Polars would read a level's own name, such as "^a$", as a pattern.
         category = categories.alias("category").gather(ids).cast(pl.String)

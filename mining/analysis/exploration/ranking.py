@@ -12,7 +12,7 @@ from mining.core.options import Many, option, options
 from mining.core.results import Result
 from mining.core.rows import Rows, ids_of
 from mining.errors import InputError
-from mining.measures import COLUMNS, MEASURES
+from mining.measures import MEASURES, strength
 from mining.rules import USUAL_MEASURES, Rules
 from mining.search.ordering import row_numbers, top_rows
 
@@ -67,10 +67,7 @@ class Listing(Result):
 
     def top(self, k: int, by: str = "lift") -> Self:
         """The `k` strongest rules, strongest first."""
-        scores = self.measure(by)
-        if by in COLUMNS and COLUMNS[by].lower_is_stronger:
-            scores = -scores
-        return self.take(top_rows(scores, self.rules.counts.both, k))
+        return self.take(top_rows(strength(by, self.measure(by)), self.rules.counts.both, k))
 
     def to_polars(self, measures: Iterable[str] = USUAL_MEASURES) -> pl.DataFrame:
         table = self.rules.to_polars(name for name in measures if name in MEASURES)

@@ -1,7 +1,7 @@
 """Adjusted lift, and the test that findings pass, for any rules."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import comb
 
 from mining.analysis.chance import significance
-from mining.analysis.chance.intervals import LEVEL
+from mining.analysis.chance.levels import bonferroni
 from mining.analysis.chance.model import Chance
 from mining.analysis.chance.strata import Strata
 from mining.analysis.findings import evidence
@@ -21,17 +21,15 @@ from mining.core.rows import Rows
 from mining.core.sparse import Ints
 from mining.errors import InputError
 from mining.measures import Floats
+from mining.rules import Rules
 from mining.search.counting import count_by_group
-
-if TYPE_CHECKING:
-    from mining.rules import Rules
 
 _STAGE = "Testing rules against chance"
 # Rules are taken in batches, so that the counts of their sides by group stay near this many cells.
 _BATCH_CELLS = 8_000_000
 
 
-def assess(baskets: Baskets, rules: "Rules", job: Job | None = None) -> Table:
+def assess(baskets: Baskets, rules: Rules, job: Job | None = None) -> Table:
     """`expected`, `adjusted_lift`, `p_value` and `holds_up` for each of the rules mined from these baskets.
 
     A rule's verdict depends on the baskets alone, never on the thresholds or on the other rules.
@@ -85,13 +83,13 @@ def _cutoffs(baskets: Baskets, chance: Chance, left: Ints, right: Ints, job: Job
     shapes = np.arange(max(left.max(initial=1), right.max(initial=1)) + 1)
     with np.errstate(over="ignore", invalid="ignore"):
         searched = comb(items, shapes)[:, None] * comb(items - shapes[:, None], shapes)
-    cutoffs = LEVEL / np.maximum(searched, 1)
+    cutoffs = bonferroni(searched)
     if np.any(left + right == 2):
         cutoffs[1, 1] = beyond_chance(baskets, chance, job)[1]
     return cutoffs[left, right]
 
 
-def _distinct(rules: "Rules", width: int) -> tuple[Rows, Ints, Ints]:
+def _distinct(rules: Rules, width: int) -> tuple[Rows, Ints, Ints]:
     """Each different side once, told by a random 64-bit sum, and those of each rule among them."""
     left, right = rules.antecedents, rules.consequents
     sides = Rows.from_sizes(np.append(left.sizes, right.sizes), np.append(left.ids, right.ids))

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from mining.analysis.chance.intervals import LEVEL, p_cutoff
+from mining.analysis.chance.levels import FALSE_SHARE, p_cutoff
 from mining.analysis.chance.model import Chance
 from mining.analysis.findings import evidence
 from mining.analysis.findings.options import FindingOptions
@@ -30,7 +30,7 @@ def _beside(chance: Chance, lead: int) -> pl.DataFrame:
     counts = chance.counts_beside(lead)
     others = np.flatnonzero(counts)
     tested = evidence.weigh(chance, np.full(len(others), lead), others, counts[others])
-    p_values = tested.filter(evidence.passes(LEVEL))["p_value"].to_numpy()
+    p_values = tested.filter(evidence.passes(FALSE_SHARE))["p_value"].to_numpy()
     tested = evidence.confirm(chance, tested, p_cutoff(p_values, testable(chance) - 1))
     score = pl.when("confirmed").then(evidence.INTEREST).otherwise("count")
     return tested.sort("confirmed", score, "attached", descending=[True, True, False])

@@ -13,7 +13,7 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from mining.analysis.chance import significance
+from mining.analysis.chance import levels, significance
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.chance.regulars import widely_bought
 from mining.core.job import Job
@@ -60,7 +60,7 @@ def weigh(
 
 def passes(cutoff: float | pl.Expr) -> pl.Expr:
     """Whether a row's excess is beyond chance."""
-    return (pl.col("p_value") <= cutoff) & (pl.col("count") >= significance.LEAST_COUNT)
+    return (pl.col("p_value") <= cutoff) & (pl.col("count") >= levels.LEAST_COUNT)
 
 
 def confirm(chance: Chance, pairs: pl.DataFrame, cutoff: float) -> pl.DataFrame:

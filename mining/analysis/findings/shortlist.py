@@ -19,6 +19,7 @@ from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.errors import InputError
+from mining.measures import confidence, divide, lift
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,23 +98,22 @@ def describe(shop: Shop, rows: pl.DataFrame, options: FindingOptions) -> Finding
     low, high = significance.interval(counts, rows["dispersion"].to_numpy())
     names = shop.catalog["item"].cast(shop.dtype)
     lead, also, last = (pl.lit(names.gather(rows[member])) for member in MEMBERS)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        table = pl.select(
-            items=pl.concat_list(lead, also, last).list.drop_nulls(),
-            antecedent=pl.concat_list(lead, also).list.drop_nulls(),
-            consequent=pl.concat_list(last),
-            count=counts,
-            expected=expected,
-            extra_baskets=counts - expected,
-            antecedent_count=leads,
-            confidence=counts / leads,
-            lift=counts * shop.n / (leads * shop.counts[attached]),
-            adjusted_lift=counts / expected,
-            adjusted_lift_low=low / expected,
-            adjusted_lift_high=high / expected,
-            p_value=rows["p_value"],
-            confirmed=rows["confirmed"],
-        )
+    table = pl.select(
+        items=pl.concat_list(lead, also, last).list.drop_nulls(),
+        antecedent=pl.concat_list(lead, also).list.drop_nulls(),
+        consequent=pl.concat_list(last),
+        count=counts,
+        expected=expected,
+        extra_baskets=counts - expected,
+        antecedent_count=leads,
+        confidence=confidence(a=leads, ab=counts),
+        lift=lift(n=shop.n, a=leads, b=shop.counts[attached], ab=counts),
+        adjusted_lift=divide(counts, expected),
+        adjusted_lift_low=divide(low, expected),
+        adjusted_lift_high=divide(high, expected),
+        p_value=rows["p_value"],
+        confirmed=rows["confirmed"],
+    )
     # No more baskets can take the attached item than now lack it.
     gained = np.minimum(leads * options.what_if / 100, leads - counts)
     for unit, total in ("price", "sales"), ("margin", "margin"):

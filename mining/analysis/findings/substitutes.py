@@ -5,8 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from mining.analysis.chance import significance
-from mining.analysis.chance.intervals import p_cutoff
+from mining.analysis.chance import levels, significance
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.findings import evidence
 from mining.analysis.findings.options import FindingOptions
@@ -17,8 +16,6 @@ from mining.core.job import Job
 
 # A shortage shows only where chance would give many baskets, which takes two items that sell well.
 _ITEMS = 1_000
-# A slight shortage is not "rarely", and between very common items it may be the model's own error.
-_MOST_ADJUSTED_LIFT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +49,11 @@ def survey_substitutes(baskets: Baskets, job: Job | None = None) -> Substitutes:
 def _short(chance: Chance) -> pl.DataFrame:
     first, second, counts = chance.among_commonest(_ITEMS)
     mean, variance = chance.expect_items(first, second, counts, generous=False)
-    far = (counts <= _MOST_ADJUSTED_LIFT * mean) & (mean >= significance.LEAST_COUNT)
+    far = (counts <= levels.SUBSTITUTE_RATIO * mean) & (mean >= levels.LEAST_COUNT)
     lead, attached = evidence.rarer_first(chance, first[far], second[far])
     expected = Expected(mean[far], variance[far])
     tested = evidence.weigh(chance, lead, attached, counts[far], expected, significance.shortage_p)
-    cutoff = p_cutoff(tested["p_value"].to_numpy(), len(counts))
+    cutoff = levels.p_cutoff(tested["p_value"].to_numpy(), len(counts))
     short = tested.filter(pl.col("p_value") <= cutoff).with_columns(confirmed=True)
     # Half a basket on either side keeps the ratio finite for pairs that never meet.
     interest = (pl.col("count") - pl.col("expected")) * (

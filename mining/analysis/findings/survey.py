@@ -8,9 +8,8 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from mining.analysis.chance.intervals import LEVEL, p_cutoff
+from mining.analysis.chance.levels import FALSE_SHARE, LEAST_COUNT, p_cutoff
 from mining.analysis.chance.model import Chance, Expected, stands_out
-from mining.analysis.chance.significance import LEAST_COUNT
 from mining.analysis.findings import evidence, kinship
 from mining.baskets import Baskets
 from mining.core.job import Job
@@ -115,7 +114,7 @@ def _promising(chance: Chance, pairs: Pairs) -> pl.DataFrame:
     far = stands_out(pairs.counts, expected)
     lead, attached = evidence.rarer_first(chance, pairs.first[far], pairs.second[far])
     tested = evidence.weigh(chance, lead, attached, pairs.counts[far], Expected(mean[far], variance[far]))
-    return tested.filter(evidence.passes(LEVEL))
+    return tested.filter(evidence.passes(FALSE_SHARE))
 
 
 def _commonest(chance: Chance) -> pl.DataFrame:

@@ -8,9 +8,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from mining.analysis.chance.intervals import LEVEL
+from mining.analysis.chance.levels import LEAST_COUNT, bonferroni
 from mining.analysis.chance.model import Chance
-from mining.analysis.chance.significance import LEAST_COUNT
 from mining.analysis.findings import evidence
 from mining.analysis.findings.evidence import MEMBERS
 from mining.analysis.findings.survey import Survey, testable
@@ -35,7 +34,7 @@ def add_triples(baskets: Baskets, survey: Survey, job: Job | None = None) -> Sur
 def triple_cutoff(chance: Chance, survey: Survey) -> float:
     """Bonferroni's limit for extending the best pairs by any item."""
     extended = min(survey.held["also"].null_count(), _PAIRS_EXTENDED)
-    return LEVEL / max(extended * testable(chance), 1)
+    return bonferroni(extended * testable(chance))
 
 
 def weigh_triples(

@@ -4,6 +4,7 @@ import polars as pl
 
 from mining.baskets import Baskets
 from mining.core.results import Table
+from mining.measures import support
 from mining.search.counting import holding
 
 
@@ -27,4 +28,4 @@ def _demand(baskets: Baskets, item: str | None, **keys: pl.Expr) -> Table:
         .group_by(list(keys))
         .agg(baskets=pl.len().cast(pl.Int64), count=pl.col("holds").sum().cast(pl.Int64))
     )
-    return Table(tally.sort(list(keys)).with_columns(share=pl.col("count") / pl.col("baskets")))
+    return Table(tally.with_columns(share=support(n=tally["baskets"], ab=tally["count"])).sort(list(keys)))

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from mining.baskets import Baskets
+from mining.measures import support
 from mining.text.words import counted, money, number, percent
 
 
@@ -34,9 +35,8 @@ def headlines(baskets: Baskets) -> list[Headline]:
 
 def item_frequencies(baskets: Baskets) -> pl.DataFrame:
     """Each item that occurs, commonest first: `item`, `count`, `support`, and any `sales` and categories."""
-    table = pl.DataFrame(
-        {"item": baskets.names, "count": baskets.counts, "support": baskets.counts / max(len(baskets), 1)}
-    )
+    table = pl.DataFrame({"item": baskets.names, "count": baskets.counts})
+    table = table.with_columns(support=support(n=len(baskets), ab=baskets.counts))
     if baskets.has("amount"):
         amounts = baskets.lines["amount"].fill_null(0).to_numpy()
         table = table.with_columns(sales=np.bincount(baskets.rows.ids, amounts, table.height))
@@ -50,9 +50,9 @@ def item_sentence(frequencies: pl.DataFrame, item: str) -> str:
     place = frequencies["item"].index_of(item)
     if place is None:
         return f"{item} is in none of these baskets."
-    count, support = frequencies.select("count", "support").row(place)
+    count, share = frequencies.select("count", "support").row(place)
     return (
-        f"{item} is in {percent(support)} of baskets ({count:,}), "
+        f"{item} is in {percent(share)} of baskets ({count:,}), "
         f"which makes it number {place + 1:,} of {counted(frequencies.height, 'item')}."
     )
 
@@ -61,7 +61,8 @@ def basket_sizes(baskets: Baskets) -> pl.DataFrame:
     """How many baskets have each `size`, as `count` and `support`."""
     counts = np.bincount(baskets.rows.sizes)
     sizes = np.flatnonzero(counts)
-    return pl.DataFrame({"size": sizes, "count": counts[sizes], "support": counts[sizes] / len(baskets)})
+    shares = support(n=len(baskets), ab=counts[sizes])
+    return pl.DataFrame({"size": sizes, "count": counts[sizes], "support": shares})
 
 
 def search_items(frequencies: pl.DataFrame, words: str, most: int) -> list[str]:

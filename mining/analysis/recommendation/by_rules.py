@@ -11,6 +11,7 @@ from mining.core.compiling import kernel
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.errors import TooManyPatterns
+from mining.measures import Floats
 from mining.rules import mine_rules
 from mining.thresholds import Thresholds
 
@@ -28,16 +29,17 @@ class RuleScorer:
     consequents: NDArray[np.int32]
     baskets: NDArray[np.int64]
     counts: NDArray[np.int64]
+    confidences: Floats
     by_anchor: NDArray[np.int64]
     firsts: NDArray[np.int64]
 
     @property
     def nbytes(self) -> int:
-        return self.antecedents.ids.nbytes + 36 * len(self.counts)
+        return self.antecedents.ids.nbytes + 44 * len(self.counts)
 
     def scores(self, carts: Rows) -> Scores:
         scores = np.zeros((len(carts), len(self.firsts) - 1), np.float32)
-        rules = self.antecedents.starts, self.antecedents.ids, self.consequents, self.counts, self.baskets
+        rules = self.antecedents.starts, self.antecedents.ids, self.consequents, self.confidences
         _match_rules(carts.starts, carts.ids, rules, self.by_anchor, self.firsts, scores)
         return scores
 
@@ -47,7 +49,7 @@ class RuleScorer:
         matching = (
             rule for rule in rules[self.consequents[rules] == item] if held >= set(self.antecedents[rule])
         )
-        best = max(matching, key=lambda rule: (self.counts[rule] / self.baskets[rule], self.counts[rule]))
+        best = max(matching, key=lambda rule: (self.confidences[rule], self.counts[rule]))
         return Evidence(self.antecedents[best], int(self.baskets[best]), int(self.counts[best]))
 
 
@@ -67,12 +69,14 @@ def matching_rules(history: History, job: Job, thresholds: Thresholds | None = N
     anchors = np.maximum.reduceat(left.ids, left.starts[:-1])
     order = np.argsort(anchors, kind="stable")
     firsts = np.searchsorted(anchors[order], np.arange(len(history.ids) + 1))
-    return RuleScorer(left, right, rules.counts.antecedent, rules.counts.both, order, firsts)
+    return RuleScorer(
+        left, right, rules.counts.antecedent, rules.counts.both, rules.measure("confidence"), order, firsts
+    )
 
 
 @kernel
 def _match_rules(starts: Any, ids: Any, rules: Any, by_anchor: Any, firsts: Any, scores: Any) -> None:
-    left_starts, left_ids, consequents, counts, baskets = rules
+    left_starts, left_ids, consequents, confidences = rules
     last_cart = np.full(len(firsts), -1, np.int64)
     for cart in range(len(scores)):
         items = ids[starts[cart] : starts[cart + 1]]
@@ -85,4 +89,4 @@ def _match_rules(starts: Any, ids: Any, rules: Any, by_anchor: Any, firsts: Any,
                     place += 1
                 if place == left_starts[rule + 1]:
                     target = consequents[rule]
-                    scores[cart, target] = max(scores[cart, target], counts[rule] / baskets[rule])
+                    scores[cart, target] = max(scores[cart, target], confidences[rule])

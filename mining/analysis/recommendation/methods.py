@@ -1,44 +1,51 @@
-"""The registry of ways to suggest."""
+"""The registry of ways to suggest. Forms and `--help` read it, so a method's code is imported on use."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
 
-from mining.analysis.recommendation import by_pairs, by_rules
-from mining.analysis.recommendation.history import History, Scorer
-from mining.core.job import Job
 from mining.errors import InputError
+
+if TYPE_CHECKING:
+    from mining.analysis.recommendation.history import History, Scorer
+    from mining.core.job import Job
 
 
 class Method(NamedTuple):
     label: str
     explanation: str
-    fit: Callable[[History, Job], Scorer]
+    # As "module:function" within this package.
+    function: str
+
+    def fit(self, history: "History", job: "Job") -> "Scorer":
+        return resolve_name(f"{__package__}.{self.function}")(history, job)
 
 
 METHODS = {
     "regression": Method(
         "Regression",
         "Learns what each item adds to the chance of another, once the rest of the basket is known.",
-        by_pairs.regression,
+        "by_pairs:regression",
     ),
     "rules": Method(
         "Matching rules",
         "Takes the most reliable rule whose left side is in the cart.",
-        by_rules.matching_rules,
+        "by_rules:matching_rules",
     ),
     "cosine": Method(
-        "Cosine", "Favours items whose baskets overlap most with those of the cart's items.", by_pairs.cosine
+        "Cosine",
+        "Favours items whose baskets overlap most with those of the cart's items.",
+        "by_pairs:cosine",
     ),
     "pearson": Method(
         "Pearson correlation",
         "Favours items that come and go together with the cart's items.",
-        by_pairs.pearson,
+        "by_pairs:pearson",
     ),
     "support": Method(
-        "Pair support", "Favours the items most often bought with the cart's items.", by_pairs.support
+        "Pair support", "Favours the items most often bought with the cart's items.", "by_pairs:support"
     ),
     "best-sellers": Method(
-        "Best sellers", "Ignores the cart. This is the baseline to beat.", by_pairs.best_sellers
+        "Best sellers", "Ignores the cart. This is the baseline to beat.", "by_pairs:best_sellers"
     ),
 }
 

@@ -19,10 +19,13 @@ from mining.core.results import Table
 from mining.core.rows import Rows
 from mining.core.sparse import singles
 from mining.errors import InputError
+from mining.measures import confidence, lift, support
 from mining.reading.spelling import name_key
 from mining.text.rules import sentence
 from mining.text.words import counted, listed, percent
 from mining.thresholds import Thresholds
+
+_SCHEMA = {"item": str, "score": float, "because": str, "count": int, "confidence": float, "lift": float}
 
 
 class UnknownItems(UserWarning):
@@ -58,7 +61,7 @@ class Recommender:
         job: Job | None = None,
     ) -> None:
         job, fit = job or Job(), method_named(method).fit
-        if thresholds and fit is not matching_rules:
+        if thresholds and method != "rules":
             raise InputError("Thresholds apply only to the method 'rules'.", "method", ["rules"])
         self.method = method
         self._history = History.of(baskets, job)
@@ -86,16 +89,8 @@ class Recommender:
             for item, score in zip(items, scores, strict=True)
             if item >= 0
         ]
-        schema = {
-            "item": str,
-            "score": float,
-            "because": str,
-            "count": int,
-            "confidence": float,
-            "lift": float,
-        }
         unknown = tuple(name for name, at in found.items() if at is None)
-        suggestions = Suggestions(pl.DataFrame(rows, schema, orient="row"), unknown)
+        suggestions = Suggestions(pl.DataFrame(rows, _SCHEMA, orient="row"), unknown)
         if unknown:
             warnings.warn(suggestions.note, UnknownItems, stacklevel=2)
         return suggestions
@@ -115,8 +110,8 @@ class Recommender:
             "also_bought": names.gather(second),
             "score": scores[first, place].astype(np.float64),
             "count": both,
-            "confidence": both / history.counts[first],
-            "lift": both * n / (history.counts[first] * history.counts[second]),
+            "confidence": confidence(a=history.counts[first], ab=both),
+            "lift": lift(n=n, a=history.counts[first], b=history.counts[second], ab=both),
         }
         return Table(pl.DataFrame(columns))
 
@@ -135,9 +130,11 @@ class Recommender:
     def _suggestion(self, cart: NDArray[np.int32], item: int, score: float) -> tuple[Any, ...]:
         name, n, sold = self._names[item], len(self._history.baskets), int(self._history.counts[item])
         if score <= 0:
-            reason = f"Sells well in general: {percent(sold / n)} of all {counted(n, 'basket')} hold {name}."
-            return name, score if len(cart) else sold / n, reason, sold, sold / n, 1.0
+            share = float(support(n=n, ab=sold))
+            reason = f"Sells well in general: {percent(share)} of all {counted(n, 'basket')} hold {name}."
+            return name, score if len(cart) else share, reason, sold, share, 1.0
         part, baskets, count = self._scorer.evidence(cart, item)
-        figures = {"count": count, "confidence": count / baskets, "lift": count * n / (baskets * sold)}
+        figures = {"count": count, "confidence": float(confidence(a=baskets, ab=count))}
+        figures["lift"] = float(lift(n=n, a=baskets, b=sold, ab=count))
         reason = sentence({"antecedent": [self._names[at] for at in part], "consequent": [name], **figures})
         return name, score, reason, *figures.values()

@@ -10,7 +10,7 @@ from scipy import stats
 from benchmarks.planted import from_matrix, plant, resampled, shuffled, till
 from mining import read_baskets, shortlist
 from mining.analysis.chance import significance
-from mining.analysis.chance.intervals import p_cutoff
+from mining.analysis.chance.levels import p_cutoff
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.findings.shortlist import findings_for
 from mining.analysis.findings.substitutes import rarely_together

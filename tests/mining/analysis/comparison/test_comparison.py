@@ -10,9 +10,19 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest, fisher_exact
 
 from data.simulation import SAMPLE, STORM
-from mining import Baskets, InputError, Job, Slice, Thresholds, mine_rules, read_baskets
+from mining import (
+    Baskets,
+    InputError,
+    Job,
+    Slice,
+    Thresholds,
+    compare,
+    compare_slices,
+    hot_spots,
+    mine_rules,
+    read_baskets,
+)
 from mining.analysis.chance.intervals import differ_p, ratio_interval, share_interval
-from mining.analysis.comparison import compare, compare_slices, hot_spots
 from mining.analysis.comparison.charts import across_plot, changes_plot
 
 STORM_WEEK = Slice(windows={"storm": STORM})

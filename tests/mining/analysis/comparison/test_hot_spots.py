@@ -5,8 +5,7 @@ import polars as pl
 import pytest
 
 from data.simulation import SAMPLE
-from mining import Baskets, InputError, Slice, read_baskets, shortlist
-from mining.analysis.comparison import hot_spots
+from mining import Baskets, InputError, Slice, hot_spots, read_baskets, shortlist
 from mining.core.rows import Rows
 
 N, ITEMS = 60_000, 60

@@ -6,8 +6,10 @@ import polars as pl
 import pytest
 
 from data.simulation import SAMPLE
-from mining import Baskets, InputError, Job, Recommender, Thresholds, mine_rules, read_baskets
-from mining.analysis.recommendation import METHODS, UnknownItems, by_pairs, evaluate
+from mining import Baskets, InputError, Job, Recommender, Thresholds, evaluate, mine_rules, read_baskets
+from mining.analysis.recommendation import by_pairs
+from mining.analysis.recommendation.methods import METHODS
+from mining.analysis.recommendation.recommender import UnknownItems
 
 rng = np.random.default_rng(0)
 TABLE = rng.random((3000, 12)) < rng.uniform(0.05, 0.4, 12) * rng.uniform(0.3, 2, (3000, 1))

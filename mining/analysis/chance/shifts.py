@@ -10,8 +10,9 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import digamma, rel_entr
 
-from mining.analysis.chance.intervals import differ_p, divide, p_cutoff, ratio_interval
-from mining.measures import Floats
+from mining.analysis.chance.intervals import differ_p, ratio_interval
+from mining.analysis.chance.levels import p_cutoff
+from mining.measures import Floats, confidence, divide
 
 Counts = NDArray[np.int64]
 
@@ -28,7 +29,7 @@ def shifts(hits: Counts, trials: Counts, trend: Floats | None = None) -> pl.Data
     """
     trials = np.broadcast_to(trials, hits.shape)
     counts, among = by_slice(hits), by_slice(trials)
-    shares = divide(counts[:2], among[:2])
+    shares = confidence(a=among[:2], ab=counts[:2])
     change = divide(counts[0] * among[1], counts[1] * among[0])
     low, high = ratio_interval(counts, among)
     p_values = _test(hits, trials, change)

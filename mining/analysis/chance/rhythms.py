@@ -1,41 +1,22 @@
 """What chance gives a pair in some of the baskets, when each item has its own stores, hours and days."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mining.analysis.chance.concentration import Tally
 from mining.analysis.chance.model import Chance
-from mining.analysis.comparison.groups import Groups
-from mining.baskets import Baskets
 from mining.core.sparse import Ints
 
 
-class Tally(NamedTuple):
-    """For some pairs in some baskets: the counts of each item and of both, and what chance gives."""
-
-    left: Any
-    right: Any
-    both: Any
-    expected: Any
-
-
-def settings_of(baskets: Baskets) -> dict[str, Ints]:
-    """Each basket's group, with 0 for unknown, for each thing that an item's demand may follow."""
-    periods = [by for by in ("hour", "day", "year-month") if baskets.has("hour" if by == "hour" else "time")]
-    settings = {by: Groups.of_period(baskets, by) for by in periods}
-    settings |= {"store": Groups.of(baskets, "store")} if baskets.has("store") else {}
-    return {by: groups.numbers + 1 for by, groups in settings.items()}
-
-
-def weigh(chance: Chance, settings: Mapping[str, Ints], left: Ints, right: Ints) -> Tally:
+def weigh(chance: Chance, rhythms: Mapping[str, Ints], left: Ints, right: Ints) -> Tally:
     """`chance` allows for basket size. Its expectation is raised by as much as the items share a rhythm."""
     holders = [
         (chance.holding(a), chance.holding(b), chance.holding(a, b)) for a, b in zip(left, right, strict=True)
     ]
     both = np.array([len(shared) for _, _, shared in holders])
-    factors = {by: _shared_rhythm(groups, chance.sizes, holders) for by, groups in settings.items()}
+    factors = {by: _shared_rhythm(groups, chance.sizes, holders) for by, groups in rhythms.items()}
     # Days show a season too, unless they hold too few baskets to show anything.
     factors["day"] = np.maximum(factors.get("day", np.ones(len(both))), factors.pop("year-month", 1))
     expected = chance.expect_items(left, right, both).mean * np.prod(list(factors.values()), axis=0)

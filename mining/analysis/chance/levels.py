@@ -1,0 +1,41 @@
+"""Every level at which a count is taken to be beyond chance, and the corrections for making many tests."""
+
+from typing import Any
+
+import numpy as np
+
+from mining.measures import Floats
+
+# The share of false findings, substitutes and changes that is put up with, and the reach of a 95% interval.
+FALSE_SHARE = 0.05
+Z = 1.959963984540054
+# The chance of any false hot spot that is put up with.
+ANY_FALSE_HOT_SPOT = 0.01
+
+# Below this many baskets no finding is tested, and no pair is compared or called a hot spot.
+LEAST_COUNT = 5
+LEAST_COMPARED = 10
+
+# The buyers who are taken for regulars, and the p-value that a pair still needs with each counted once.
+HANDFUL = 5
+CHANGE_WITHOUT_REGULARS = 1e-3
+HOT_SPOT_WITHOUT_REGULARS = 1e-4
+
+# However sure the test is, a count must be this many times what was expected: at least, to be a hot spot or
+# a pair in its own right, and at most, to be a substitute. A slighter gap may be the model's own error.
+HOT_SPOT_RATIO = 1.5
+LINKED_RATIO = 2
+SUBSTITUTE_RATIO = 0.5
+# The deviance of a count that is four standard deviations from what was expected.
+CLEAR_DEVIANCE = 8
+
+
+def bonferroni(tests: Any, level: float = FALSE_SHARE) -> Any:
+    """The p-value that each of so many tests needs, for `level` to bound the chance of any false one."""
+    return level / np.maximum(tests, 1)
+
+
+def p_cutoff(p_values: Floats, tests: int) -> float:
+    """The largest p-value that passes Benjamini and Hochberg's correction. Tests left out count as failed."""
+    steps = bonferroni(tests) * np.arange(1, len(p_values) + 1)
+    return float(steps[np.sort(p_values) <= steps].max(initial=bonferroni(tests)))
