@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from mining import InputError
-from mining.measures import COLUMNS, MEASURES, Counts, measure_named
+from mining.measures import COLUMNS, MEASURES, Counts, lift, measure_named
 
 HONEY_AND_MILK = {
     "confidence": 0.7333333,
@@ -108,3 +108,10 @@ def test_the_manual_lists_every_measure_as_it_is_defined():
     manual = (Path(__file__).parents[2] / "docs/measures.md").read_text(encoding="utf-8")
     for entry in [*MEASURES.values(), COLUMNS["adjusted_lift"]]:
         assert f"| {entry.label} | `{entry.name}` | `{entry.formula}` | {entry.meaning} |" in manual
+
+
+@pytest.mark.parametrize("scale", [1, 10**9])
+def test_a_measure_takes_single_counts_or_a_number_of_baskets_for_each_rule(scale):
+    n, a, b, ab = np.array([[100, 50], [10, 0], [20, 5], [5, 0]]) * scale
+    np.testing.assert_array_equal(lift(n=n, a=a, b=b, ab=ab), [2.5, np.nan])
+    assert lift(n=100 * scale, a=10 * scale, b=20 * scale, ab=5 * scale) == 2.5

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from mining.analysis.arguments import job_for
 from mining.analysis.chance.intervals import groups_apart, ratio_interval, share_interval
 from mining.analysis.comparison.groups import Groups
 from mining.analysis.comparison.sides import AnyRules, Sides
 from mining.baskets import Baskets
+from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.errors import InputError
@@ -20,7 +22,7 @@ _NAMED = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Table):
-    """A row for each rule in each group, rule by rule. docs/slices.md lists the columns."""
+    """A row for each rule in each group, rule by rule. `compare` lists the columns."""
 
     by: str
     labels: list[str]
@@ -57,11 +59,25 @@ class Comparison(Table):
 
 
 def compare(baskets: Baskets, rules: AnyRules, by: str = "store", job: Job | None = None) -> Comparison:
-    """Count every rule in every group, however rare it is there. Baskets of an unknown group are left out.
+    """Count each rule in each group of `baskets`, however rare it is there. `job` is as in `shortlist`.
 
+    `rules` are mined ones, a table with `antecedent` and `consequent`, or such pairs of lists of names.
     `by` is hour, weekday, month, day, week, year-month, quarter, year, store or another basket attribute.
+    Baskets of an unknown group are left out.
+
+    Columns: `antecedent`, `consequent`, `slice` (the group), `baskets`, `antecedent_count`,
+    `consequent_count`, `count`, `support`, `confidence`, `lift`, and the 95% limits `confidence_low`,
+    `confidence_high`, `lift_low`, `lift_high`.
+
+    >>> import mining, polars as pl
+    >>> lines = {"basket": [1, 1, 2], "item": ["pasta", "sauce", "pasta"], "store": ["A", "A", "B"]}
+    >>> baskets = mining.read_baskets(pl.DataFrame(lines), basket="basket", item="item", store="store")
+    >>> mining.compare(baskets, [(["pasta"], ["sauce"])], by="store").to_polars()["confidence"].to_list()
+    [1.0, 0.0]
     """
-    job, sides, groups = job or Job(), Sides.of(rules), Groups.of(baskets, by)
+    job = job_for(baskets, job)
+    expect(by, str, "Name one way to group the baskets, as in by='weekday'.")
+    sides, groups = Sides.of(rules), Groups.of(baskets, by)
     if len(sides) * len(groups) > job.budget:
         raise InputError(
             f"{counted(len(sides), 'rule')} in {counted(len(groups), 'group')} make more than {job.budget:,} "

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.analysis.arguments import job_for
 from mining.analysis.chance import levels, quick
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.chance.regulars import widely_bought
@@ -20,6 +21,7 @@ from mining.analysis.comparison.groups import count_items
 from mining.analysis.comparison.sides import AnyRules, Sides
 from mining.analysis.variety import varied
 from mining.baskets import Baskets
+from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.sparse import singles
@@ -105,11 +107,22 @@ def compare_slices(
     rules: AnyRules | Thresholds | None = None,
     job: Job | None = None,
 ) -> Changes:
-    """Compare the items and pairs of `first` with those of `second`, or else of the rest.
+    """Compare the items and pairs of `baskets` in the slice `first` with those in `second`, or else the rest.
 
     Any `rules` are compared too. Given as `Thresholds`, they are mined from both slices together.
+    `job` is as in `shortlist`.
+
+    Columns: `kind` (item, pair or rule), `antecedent`, `items`, `first_count`, `first_baskets`,
+    `first_share`, `first_lift`, `second_count`, `second_baskets`, `second_share`, `second_lift`, `change`
+    (the first share over the second), `change_low`, `change_high`, `p_value`, `significant`, `caveat`.
+
+    >>> import mining, polars as pl
+    >>> lines = {"basket": [1, 1, 2], "item": ["pasta", "sauce", "pasta"], "store": ["A", "A", "B"]}
+    >>> baskets = mining.read_baskets(pl.DataFrame(lines), basket="basket", item="item", store="store")
+    >>> mining.compare_slices(baskets, mining.Slice(stores="A")).tally("item")
+    'Of 2 items, none changed by more than chance.'
     """
-    job = job or Job()
+    job = job_for(baskets, job)
     inside, other = _select(baskets, first, second)
     either = inside | other
     both = _TwoSlices(baskets if either.all() else baskets.keep(either), inside[either], other[either], job)
@@ -124,8 +137,9 @@ def compare_slices(
 
 
 def _select(baskets: Baskets, first: Slice, second: Slice | None) -> tuple[Mask, Mask]:
-    inside = first.select(baskets)
-    other = second.select(baskets) if second else ~inside
+    advice = "Write a slice such as mining.Slice(weekdays=['sat', 'sun']), and any rules as rules=."
+    inside = expect(first, Slice, advice).select(baskets)
+    other = ~inside if second is None else expect(second, Slice, advice).select(baskets)
     if not inside.any():
         raise InputError(first.why_empty(baskets))
     if not other.any():

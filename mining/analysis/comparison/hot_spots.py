@@ -15,6 +15,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.analysis.arguments import check_top, job_for
 from mining.analysis.chance import levels, quick
 from mining.analysis.chance.concentration import Tally, judge
 from mining.analysis.chance.model import Chance, Expected, customers_of
@@ -27,7 +28,6 @@ from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.rows import Rows
-from mining.errors import InputError
 from mining.measures import Floats, confidence, divide
 from mining.search.counting import count_by_group
 from mining.slices import Slice
@@ -70,10 +70,20 @@ class _Spot(NamedTuple):
 
 
 def hot_spots(baskets: Baskets, top: int = 10, job: Job | None = None) -> HotSpots:
-    """The associations that are concentrated in some time or store, even if they are weak overall."""
-    if top < 1:
-        raise InputError(f"top must be at least 1, not {top}.", "top")
-    job = job or Job()
+    """The `top` pairs that go together in one time or store of `baskets`, even if they are weak overall.
+
+    `job` is as in `shortlist`. Columns: `antecedent`, `consequent`, `by` (hour, weekday, month or store),
+    `slice`, `p_value`; inside the slice `count`, `antecedent_count`, `confidence`, `adjusted_lift`; and
+    outside it `rest_count`, `rest_antecedent_count`, `rest_confidence`, `rest_adjusted_lift`.
+
+    >>> import mining, polars as pl
+    >>> lines = {"basket": [1, 1, 2], "item": ["pasta", "sauce", "pasta"], "store": ["A", "A", "B"]}
+    >>> baskets = mining.read_baskets(pl.DataFrame(lines), basket="basket", item="item", store="store")
+    >>> len(mining.hot_spots(baskets, top=5))  # The test is strict, and small data seldom has one.
+    0
+    """
+    job = job_for(baskets, job)
+    check_top(top)
     if not baskets.has("store"):
         baskets.require("time")
     ways, pairs = job.run("Dividing baskets", lambda: divisions(baskets)), common_pairs(baskets, job)

@@ -36,7 +36,9 @@ class Sides:
         given = given.to_polars() if isinstance(given, Result) else given
         if isinstance(given, pl.DataFrame) and {"antecedent", "consequent"} <= set(given.columns):
             given = given.select("antecedent", "consequent").rows()
-        sides = [side for rule in given for side in _checked(rule)]
+        sides = [
+            side for rule in (given if isinstance(given, Iterable) else [given]) for side in _checked(rule)
+        ]
         names, ids = number_names(pl.Series([name for side in sides for name in side], dtype=pl.String))
         rows = Rows.from_sizes(np.array(list(map(len, sides)), np.int64), ids)
         left, right = (rows.take(np.arange(side, len(rows), 2)) for side in (0, 1))
@@ -72,9 +74,10 @@ class Sides:
 
 def _checked(rule: Any) -> list[list[str]]:
     if isinstance(rule, tuple | list) and len(rule) == 2:
-        left, right = ([side] if isinstance(side, str) else list(dict.fromkeys(side)) for side in rule)
-        if left and right and set(left).isdisjoint(right):
-            return [left, right]
+        left, right = ([side] if isinstance(side, str) or not np.iterable(side) else [*side] for side in rule)
+        named = left and right and all(isinstance(name, str) for name in left + right)
+        if named and set(left).isdisjoint(right):
+            return [list(dict.fromkeys(side)) for side in (left, right)]
     raise InputError(
         "Give mined rules, or a list such as [(['pasta'], ['sauce'])], with other items on each side."
     )

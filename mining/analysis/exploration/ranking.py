@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypedDict, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.core.arguments import expect
 from mining.core.options import Many, option, options
 from mining.core.results import Result
 from mining.core.rows import Rows, ids_of
@@ -36,6 +37,18 @@ class RuleFilter:
     )
 
 
+class RuleKeywords(TypedDict, total=False):
+    """The fields of `RuleFilter`, for type checkers. One name will do in place of a list."""
+
+    left: Iterable[str]
+    right: Iterable[str]
+    anywhere: Iterable[str]
+    without: Iterable[str]
+    bounds: Iterable[tuple[str, float | None, float | None]]
+    hide_redundant: bool
+    hide_unconfirmed: bool
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Listing(Result):
     """Rules, and what is `known` of each beyond its counts: `mining.assess`'s columns, or `redundant`."""
@@ -60,9 +73,11 @@ class Listing(Result):
             self, rules=self.rules.take(rows), known=self.known[rows] if self.known.width else self.known
         )
 
-    def where(self, wanted: RuleFilter | None = None, /, **conditions: Any) -> Self:
+    def where(self, wanted: RuleFilter | None = None, /, **conditions: Unpack[RuleKeywords]) -> Self:
         """The rules that pass a `RuleFilter`, given whole or as its keywords."""
-        masks = list(self._masks(replace(wanted or RuleFilter(), **conditions)))
+        wanted = expect(wanted, RuleFilter, "Give conditions by name, as in right='Milk'.", RuleFilter())
+        changes: dict[str, Any] = {**conditions}
+        masks = list(self._masks(replace(wanted, **changes)))
         return self.take(np.logical_and.reduce(masks)) if masks else self
 
     def top(self, k: int, by: str = "lift") -> Self:

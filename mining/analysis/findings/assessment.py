@@ -8,6 +8,7 @@ import polars as pl
 from scipy import sparse
 from scipy.special import comb
 
+from mining.analysis.arguments import job_for
 from mining.analysis.chance import significance
 from mining.analysis.chance.levels import bonferroni
 from mining.analysis.chance.model import Chance
@@ -15,6 +16,7 @@ from mining.analysis.chance.strata import Strata
 from mining.analysis.findings import evidence
 from mining.analysis.findings.survey import beyond_chance, testable
 from mining.baskets import Baskets
+from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.rows import Rows
@@ -30,13 +32,20 @@ _BATCH_CELLS = 8_000_000
 
 
 def assess(baskets: Baskets, rules: Rules, job: Job | None = None) -> Table:
-    """`expected`, `adjusted_lift`, `p_value` and `holds_up` for each of the rules mined from these baskets.
+    """Test against chance each of the `rules` that were mined from `baskets`. `job` is as in `shortlist`.
 
     A rule's verdict depends on the baskets alone, never on the thresholds or on the other rules.
+    Columns, in the rules' order: `expected` (baskets by chance), `adjusted_lift`, `p_value`, `holds_up`.
+
+    >>> import mining
+    >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 50)
+    >>> mining.assess(baskets, mining.mine_rules(baskets)).to_polars()["holds_up"].all()
+    True
     """
+    job = job_for(baskets, job)
+    expect(rules, Rules, "Write assess(baskets, mining.mine_rules(baskets)).")
     if rules.n != len(baskets) or rules.dtype != baskets.dtype:
         raise InputError("These rules were not mined from these baskets.")
-    job = job or Job()
     chance = job.run(_STAGE, lambda: Chance.of(baskets))
     sides, left, right = job.run(_STAGE, lambda: _distinct(rules, len(chance.counts)))
     # Rules whose antecedents have the same rarest item go together, as they are counted in the same baskets.

@@ -1,8 +1,11 @@
 """What goes with one product, however rare it is."""
 
+from numbers import Number
+
 import numpy as np
 import polars as pl
 
+from mining.analysis.arguments import job_for
 from mining.analysis.chance.levels import FALSE_SHARE, p_cutoff
 from mining.analysis.chance.model import Chance
 from mining.analysis.findings import evidence
@@ -10,20 +13,30 @@ from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import Findings, describe
 from mining.analysis.findings.survey import Shop, testable
 from mining.baskets import Baskets
+from mining.core.arguments import expect
 from mining.core.job import Job
 
 
 def companions(baskets: Baskets, item: str, job: Job | None = None) -> Findings:
-    """Every item ever bought with `item`: those that hold up by interest, then the rest by count.
+    """Everything in `baskets` ever bought with `item`: what holds up by interest, then the rest by count.
 
     The search is one item against the range, so a pair can hold up here and not among all pairs.
+    `job` and the columns are those of `shortlist`.
+
+    >>> import mining
+    >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 50)
+    >>> mining.companions(baskets, "gin").to_polars().select("consequent", "confirmed").rows()
+    [(['tonic'], True)]
     """
+    job = job_for(baskets, job)
+    if not isinstance(item, Number):  # A product code may be given as a number.
+        expect(item, str, "Name one item, as in companions(baskets, 'Gin').")
     lead = int(baskets.ids_of([item])[0])
 
     def find() -> Findings:
         return describe(Shop.of(baskets), _beside(Chance.of(baskets), lead), FindingOptions())
 
-    return (job or Job()).run("Looking at the item's baskets", find)
+    return job.run("Looking at the item's baskets", find)
 
 
 def _beside(chance: Chance, lead: int) -> pl.DataFrame:

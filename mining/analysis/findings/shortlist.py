@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Literal, TypedDict, Unpack
 
 import numpy as np
 import polars as pl
 
+from mining.analysis.arguments import job_for
 from mining.analysis.chance import significance
 from mining.analysis.chance.model import Chance
 from mining.analysis.findings import evidence, kinship
@@ -16,6 +17,8 @@ from mining.analysis.findings.survey import Shop, Survey, survey_pairs
 from mining.analysis.findings.triples import add_triples, triple_cutoff, weigh_triples
 from mining.analysis.variety import varied
 from mining.baskets import Baskets
+from mining.core.arguments import expect
+from mining.core.docstrings import lists_parameters
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.errors import InputError
@@ -33,11 +36,48 @@ class Findings(Table):
     unconfirmed: "Findings | None" = None
 
 
+class FindingKeywords(TypedDict, total=False):
+    """The fields of `FindingOptions`, for type checkers."""
+
+    top: int
+    order: Order
+    per_item: int
+    sets: Literal["all", "pairs", "triples"]
+    hide_same_category: bool
+    hide_variants: bool
+    what_if: float
+
+
+def merged(options: FindingOptions | None, keywords: FindingKeywords) -> FindingOptions:
+    advice = "Give options by name, as in top=10."
+    return replace(expect(options, FindingOptions, advice, FindingOptions()), **keywords)
+
+
+@lists_parameters(FindingOptions)
 def shortlist(
-    baskets: Baskets, options: FindingOptions | None = None, /, *, job: Job | None = None, **keywords: Any
+    baskets: Baskets,
+    options: FindingOptions | None = None,
+    /,
+    *,
+    job: Job | None = None,
+    **keywords: Unpack[FindingKeywords],
 ) -> Findings:
-    """The associations that hold up, best first. Give `FindingOptions` whole or as its keywords."""
-    options = replace(options or FindingOptions(), **keywords)
+    """The pairs and triples in `baskets` that hold up against chance, best first.
+
+    Give `options` whole, or as these keywords. A `job` watches or cancels the work.
+    {parameters}
+
+    Columns: `items`, `antecedent`, `consequent`, `count`, `expected`, `extra_baskets`, `antecedent_count`,
+    `confidence`, `lift`, `adjusted_lift` (count over expected), `adjusted_lift_low`, `adjusted_lift_high`,
+    `p_value`, `confirmed`. With prices: `unit_price`, `sales_together`, `extra_sales`, `what_if_sales`.
+    With costs: `unit_margin`, `margin_together`, `extra_margin`, `what_if_margin`.
+
+    >>> import mining
+    >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 50)
+    >>> mining.shortlist(baskets, top=1).to_polars().select("items", "count").rows()
+    [(['gin', 'tonic'], 50)]
+    """
+    job, options = job_for(baskets, job), merged(options, keywords)
     if options.order == "extra_sales":
         baskets.require("amount")
     if options.hide_same_category:

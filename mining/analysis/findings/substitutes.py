@@ -1,15 +1,16 @@
 """Pairs that share a basket far less often than chance would have it, as substitutes do."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Unpack
 
 import polars as pl
 
+from mining.analysis.arguments import job_for
 from mining.analysis.chance import levels, significance
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.findings import evidence
 from mining.analysis.findings.options import FindingOptions
-from mining.analysis.findings.shortlist import Findings, describe, spread_out
+from mining.analysis.findings.shortlist import FindingKeywords, Findings, describe, merged, spread_out
 from mining.analysis.findings.survey import Shop
 from mining.baskets import Baskets
 from mining.core.job import Job
@@ -33,10 +34,23 @@ class Substitutes:
 
 
 def rarely_together(
-    baskets: Baskets, options: FindingOptions | None = None, /, *, job: Job | None = None, **keywords: Any
+    baskets: Baskets,
+    options: FindingOptions | None = None,
+    /,
+    *,
+    job: Job | None = None,
+    **keywords: Unpack[FindingKeywords],
 ) -> Findings:
-    """Likely substitutes, also those never bought together. Of the options, `top` and `per_item` apply."""
-    options = replace(options or FindingOptions(), **keywords)
+    """Likely substitutes: pairs in at most half the `baskets` that chance would give, or in none.
+
+    `options`, `job` and the columns are those of `shortlist`. Of the options, `top` and `per_item` apply.
+
+    >>> import mining
+    >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 200)
+    >>> mining.rarely_together(baskets, top=1).to_polars().select("items", "count").rows()
+    [(['gin', 'milk'], 0)]
+    """
+    job, options = job_for(baskets, job), merged(options, keywords)
     return survey_substitutes(baskets, job).top(options)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.analysis.arguments import check_top, job_for
 from mining.analysis.chance.intervals import share_interval
 from mining.analysis.recommendation.history import History, best_of_many
 from mining.analysis.recommendation.methods import METHODS, method_named
@@ -24,7 +25,7 @@ _MOST_TESTS = 5_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Table):
-    """A row per method: `hits` among `baskets`, the `hit_rate` with its interval, and `times_baseline`."""
+    """A row per method, and the `sentence` that says how they were tested."""
 
     sentence: str = ""
 
@@ -36,12 +37,27 @@ def evaluate(
     seed: int = 0,
     job: Job | None = None,
 ) -> Evaluation:
-    """Learn from 80% of the baskets, hide one item in each of the others, and look for it among `top`.
+    """Learn from 80% of `baskets`, hide one item in each of the others, and look for it among `top`.
 
-    The held-out baskets are the latest, when there are times. The best sellers are always among the methods.
+    The held-out baskets are the latest, when there are times. `methods` are those of `Recommender`, and the
+    best sellers are always among them. `seed` fixes the random choices, and `job` is as in `shortlist`.
+
+    Columns: `method`, `label`, `baskets`, `hits`, `hit_rate`, `hit_rate_low`, `hit_rate_high` (95% limits),
+    `times_baseline` (hits over those of the best sellers).
+
+    >>> import mining
+    >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 50)
+    >>> mining.evaluate(baskets, top=1, methods=["cosine"]).to_polars().select("method", "hit_rate").row(0)
+    ('cosine', 1.0)
     """
-    job, rng = job or Job(), np.random.default_rng(seed)
-    chosen = {name: method_named(name) for name in (*methods, "best-sellers")}
+    job = job_for(baskets, job)
+    check_top(top)
+    try:
+        rng = np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise InputError("Write the seed as a whole number of 0 or more, as in seed=1.", "seed") from None
+    names = [methods] if isinstance(methods, str) or not np.iterable(methods) else methods
+    chosen = {name: method_named(name) for name in (*names, "best-sellers")}
     later, by_time = _held_out(baskets, rng)
     tests = np.flatnonzero(later & (baskets.rows.sizes > 1))
     if not len(tests):

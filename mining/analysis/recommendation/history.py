@@ -15,7 +15,6 @@ from mining.baskets import Baskets
 from mining.core.compiling import kernel
 from mining.core.job import Job
 from mining.core.rows import Rows
-from mining.errors import InputError
 from mining.search.pairs import pairs_that_fit
 
 Scores = NDArray[np.float32]
@@ -75,8 +74,6 @@ class Scorer(Protocol):
 
 def best(scorer: Scorer, carts: Rows, top: int) -> tuple[NDArray[np.int32], Scores]:
     """Each cart's `top` items and their scores, best first. Where the range runs out, the item is -1."""
-    if top < 1:
-        raise InputError(f"top must be at least 1, not {top}.", "top")
     scores = scorer.scores(carts)
     scores[carts.owners, carts.ids] = -np.inf
     shape = len(carts), min(top, scores.shape[1])

@@ -51,8 +51,10 @@ METHODS = {
 
 
 def method_named(name: str) -> Method:
-    if name not in METHODS:
+    if not isinstance(name, str) or name not in METHODS:
         raise InputError(
-            f"There is no method called {name!r}. There are: {', '.join(METHODS)}.", "method", list(METHODS)
+            f"There is no method called {name!r:.80}. There are: {', '.join(METHODS)}.",
+            "method",
+            list(METHODS),
         )
     return METHODS[name]

@@ -10,10 +10,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.analysis.arguments import check_top, job_for
 from mining.analysis.recommendation.by_rules import matching_rules
 from mining.analysis.recommendation.history import History, best, best_of_many
 from mining.analysis.recommendation.methods import method_named
 from mining.baskets import Baskets
+from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.rows import Rows
@@ -34,7 +36,7 @@ class UnknownItems(UserWarning):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Suggestions(Table):
-    """Columns: `item`, `score`, `because`, and the `count`, `confidence` and `lift` behind that reason."""
+    """A row per suggestion, and the names in the cart that were `unknown`."""
 
     unknown: tuple[str, ...] = ()
 
@@ -45,10 +47,14 @@ class Suggestions(Table):
 
 
 class Recommender:
-    """Learns from baskets what to suggest. `thresholds` chooses the rules of the method "rules".
+    """Learns from `baskets` what to `suggest` for a cart, and what is `also_bought` with each item.
 
-    >>> baskets = Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
-    >>> Recommender(baskets).suggest(["pasta"], top=1).to_polars()["because"][0]
+    `method` is regression, rules, cosine, pearson, support or best-sellers. `thresholds` chooses the rules of
+    the method "rules". `job` is as in `shortlist`.
+
+    >>> import mining
+    >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
+    >>> mining.Recommender(baskets).suggest(["pasta"], top=1).to_polars()["because"][0]
     '100% of baskets with pasta also hold sauce (2 of 2 baskets), 2 times the usual rate.'
     """
 
@@ -60,9 +66,11 @@ class Recommender:
         thresholds: Thresholds | None = None,
         job: Job | None = None,
     ) -> None:
-        job, fit = job or Job(), method_named(method).fit
-        if thresholds and method != "rules":
-            raise InputError("Thresholds apply only to the method 'rules'.", "method", ["rules"])
+        job, fit = job_for(baskets, job), method_named(method).fit
+        if thresholds is not None:
+            expect(thresholds, Thresholds, "Write thresholds=mining.Thresholds(min_support=0.01).")
+            if method != "rules":
+                raise InputError("Thresholds apply only to the method 'rules'.", "method", ["rules"])
         self.method = method
         self._history = History.of(baskets, job)
         self._scorer = (
@@ -77,11 +85,21 @@ class Recommender:
         return pairs.data.nbytes + pairs.indices.nbytes + self._scorer.nbytes + 200 * len(self._names)
 
     def suggest(self, cart: Iterable[str] = (), top: int = 10) -> Suggestions:
-        """The best additions to a cart. Best sellers fill the places that the cart says nothing about.
+        """The `top` additions to a `cart` of item names. Best sellers fill places that it says nothing about.
 
         Unknown items are left out, named in the result and reported by an `UnknownItems` warning.
+        Columns: `item`, `score`, `because`, and the `count`, `confidence` and `lift` behind that reason.
+
+        >>> import mining
+        >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
+        >>> mining.Recommender(baskets).suggest(["pasta"], top=2).to_polars()["item"].to_list()
+        ['sauce', 'milk']
         """
-        found = {name: self._find(name) for name in map(str, [cart] if isinstance(cart, str) else cart)}
+        check_top(top)
+        names = [cart] if isinstance(cart, str) else list(cart) if np.iterable(cart) else None
+        if names is None or any(np.iterable(name) and not isinstance(name, str) for name in names):
+            raise InputError("Write one cart as a list of item names, as in suggest(['Pasta', 'Milk']).")
+        found = {name: self._find(name) for name in map(str, names)}
         held = np.unique(np.array([at for at in found.values() if at is not None], np.int32))
         items, scores = (part[0] for part in best(self._scorer, Rows.from_lists([held.tolist()]), top))
         rows = [
@@ -96,10 +114,22 @@ class Recommender:
         return suggestions
 
     def also_bought(self, top: int = 5, job: Job | None = None) -> Table:
-        """For every item, what would be suggested for it alone. Best sellers fill no places here."""
+        """For every item, the `top` suggestions for it alone, with no best sellers to fill places.
+
+        `job` is as in `shortlist`.
+        Columns: `item`, `rank`, `also_bought`, `score`, `count`, `confidence`, `lift`.
+
+        >>> import mining
+        >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
+        >>> mining.Recommender(baskets).also_bought().to_polars().select("item", "also_bought").rows()
+        [('pasta', 'sauce'), ('sauce', 'pasta')]
+        """
+        check_top(top)
         history, n = self._history, len(self._history.baskets)
         carts = singles(np.arange(len(history.ids)))
-        items, scores = best_of_many(self._scorer, carts, len(history.ids), top, job or Job())
+        items, scores = best_of_many(
+            self._scorer, carts, len(history.ids), top, job_for(history.baskets, job)
+        )
         first, place = np.nonzero(scores > 0)
         second = items[first, place]
         both = history.both(first, second)
