@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from mining.analysis.chance.intervals import LEVEL, differ_p, divide, ratio_interval, share_interval
+from mining.analysis.arguments import job_for
+from mining.analysis.chance.intervals import groups_apart, ratio_interval, share_interval
 from mining.analysis.comparison.groups import Groups
 from mining.analysis.comparison.sides import AnyRules, Sides
 from mining.baskets import Baskets
+from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.errors import InputError
+from mining.measures import confidence, lift, support
 from mining.text.words import counted, listed, percent
 
 _NAMED = 3
@@ -20,7 +22,7 @@ _NAMED = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Table):
-    """A row for each rule in each group, rule by rule. docs/slices.md lists the columns."""
+    """A row for each rule in each group, rule by rule. `compare` lists the columns."""
 
     by: str
     labels: list[str]
@@ -38,12 +40,12 @@ class Comparison(Table):
         if rows.is_empty():
             return "No basket holds the left side of this rule."
         hits, trials = rows["count"].to_numpy(), rows["antecedent_count"].to_numpy()
-        overall = hits.sum() / trials.sum()
+        overall = float(confidence(a=trials.sum(), ab=hits.sum()))
         opening = (
             f"{percent(overall)} of the {counted(trials.sum(), 'basket')} with "
             f"{listed(rows['antecedent'][0])} also hold {listed(rows['consequent'][0])}."
         )
-        apart = _apart(hits, trials)
+        apart = groups_apart(hits, trials, _NAMED + 1)
         if not apart:
             return f"{opening} No {self.by} differs from the others by more than chance."
         named = [
@@ -56,25 +58,26 @@ class Comparison(Table):
         return f"{opening} By {self.by}, it differs by more than chance for {listed(named)}."
 
 
-def _apart(hits: NDArray[np.int64], trials: NDArray[np.int64]) -> list[int]:
-    """The groups that differ most. Each is set aside in turn, or one peak would make the rest look low."""
-    apart: list[int] = []
-    hits, trials = hits.copy(), trials.copy()
-    while len(apart) <= _NAMED:
-        p_values = differ_p(hits, trials, hits.sum() - hits, trials.sum() - trials)
-        if p_values.min() > LEVEL / len(hits):
-            break
-        apart.append(int(p_values.argmin()))
-        hits[apart] = trials[apart] = 0
-    return apart
-
-
 def compare(baskets: Baskets, rules: AnyRules, by: str = "store", job: Job | None = None) -> Comparison:
-    """Count every rule in every group, however rare it is there. Baskets of an unknown group are left out.
+    """Count each rule in each group of `baskets`, however rare it is there. `job` is as in `shortlist`.
 
+    `rules` are mined ones, a table with `antecedent` and `consequent`, or such pairs of lists of names.
     `by` is hour, weekday, month, day, week, year-month, quarter, year, store or another basket attribute.
+    Baskets of an unknown group are left out.
+
+    Columns: `antecedent`, `consequent`, `slice` (the group), `baskets`, `antecedent_count`,
+    `consequent_count`, `count`, `support`, `confidence`, `lift`, and the 95% limits `confidence_low`,
+    `confidence_high`, `lift_low`, `lift_high`.
+
+    >>> import mining, polars as pl
+    >>> lines = {"basket": [1, 1, 2], "item": ["pasta", "sauce", "pasta"], "store": ["A", "A", "B"]}
+    >>> baskets = mining.read_baskets(pl.DataFrame(lines), basket="basket", item="item", store="store")
+    >>> mining.compare(baskets, [(["pasta"], ["sauce"])], by="store").to_polars()["confidence"].to_list()
+    [1.0, 0.0]
     """
-    job, sides, groups = job or Job(), Sides.of(rules), Groups.of(baskets, by)
+    job = job_for(baskets, job)
+    expect(by, str, "Name one way to group the baskets, as in by='weekday'.")
+    sides, groups = Sides.of(rules), Groups.of(baskets, by)
     if len(sides) * len(groups) > job.budget:
         raise InputError(
             f"{counted(len(sides), 'rule')} in {counted(len(groups), 'group')} make more than {job.budget:,} "
@@ -93,11 +96,11 @@ def compare(baskets: Baskets, rules: AnyRules, by: str = "store", job: Job | Non
         "antecedent_count": left,
         "consequent_count": right,
         "count": both,
-        "support": both / n,
-        "confidence": divide(both, left),
+        "support": support(n=n, ab=both),
+        "confidence": confidence(a=left, ab=both),
         "confidence_low": low,
         "confidence_high": high,
-        "lift": divide(both * n, left * right),
+        "lift": lift(n=n, a=left, b=right, ab=both),
         "lift_low": least,
         "lift_high": most,
     }

@@ -2,21 +2,34 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypedDict, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from mining.analysis.exploration.options import RuleFilter
+from mining.core.arguments import expect
 from mining.core.results import Result
 from mining.core.rows import Rows, ids_of
 from mining.errors import InputError
-from mining.measures import COLUMNS, MEASURES
+from mining.measures import MEASURES, strength
 from mining.rules import USUAL_MEASURES, Rules
 from mining.search.ordering import row_numbers, top_rows
 
 _ASSESSED = ("adjusted_lift", "holds_up")
+
+
+class RuleKeywords(TypedDict, total=False):
+    """The fields of `RuleFilter`, for type checkers. One name will do in place of a list."""
+
+    left: Iterable[str]
+    right: Iterable[str]
+    anywhere: Iterable[str]
+    without: Iterable[str]
+    bounds: Iterable[tuple[str, float | None, float | None]]
+    hide_redundant: bool
+    hide_unconfirmed: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,17 +56,16 @@ class Listing(Result):
             self, rules=self.rules.take(rows), known=self.known[rows] if self.known.width else self.known
         )
 
-    def where(self, wanted: RuleFilter | None = None, /, **conditions: Any) -> Self:
+    def where(self, wanted: RuleFilter | None = None, /, **conditions: Unpack[RuleKeywords]) -> Self:
         """The rules that pass a `RuleFilter`, given whole or as its keywords."""
-        masks = list(self._masks(replace(wanted or RuleFilter(), **conditions)))
+        wanted = expect(wanted, RuleFilter, "Give conditions by name, as in right='Milk'.", RuleFilter())
+        changes: dict[str, Any] = {**conditions}
+        masks = list(self._masks(replace(wanted, **changes)))
         return self.take(np.logical_and.reduce(masks)) if masks else self
 
     def top(self, k: int, by: str = "lift") -> Self:
         """The `k` strongest rules, strongest first."""
-        scores = self.measure(by)
-        if by in COLUMNS and COLUMNS[by].lower_is_stronger:
-            scores = -scores
-        return self.take(top_rows(scores, self.rules.counts.both, k))
+        return self.take(top_rows(strength(by, self.measure(by)), self.rules.counts.both, k))
 
     def to_polars(self, measures: Iterable[str] = USUAL_MEASURES) -> pl.DataFrame:
         table = self.rules.to_polars(name for name in measures if name in MEASURES)

@@ -1,44 +1,51 @@
 """Adjusted lift, and the test that findings pass, for any rules."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 from scipy.special import comb
 
+from mining.analysis.arguments import job_for
 from mining.analysis.chance import significance
-from mining.analysis.chance.intervals import LEVEL
+from mining.analysis.chance.levels import bonferroni
 from mining.analysis.chance.model import Chance
 from mining.analysis.chance.strata import Strata
 from mining.analysis.findings import evidence
 from mining.analysis.findings.survey import beyond_chance, testable
 from mining.baskets import Baskets
+from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.rows import Rows
 from mining.core.sparse import Ints
 from mining.errors import InputError
 from mining.measures import Floats
+from mining.rules import Rules
 from mining.search.counting import count_by_group
-
-if TYPE_CHECKING:
-    from mining.rules import Rules
 
 _STAGE = "Testing rules against chance"
 # Rules are taken in batches, so that the counts of their sides by group stay near this many cells.
 _BATCH_CELLS = 8_000_000
 
 
-def assess(baskets: Baskets, rules: "Rules", job: Job | None = None) -> Table:
-    """`expected`, `adjusted_lift`, `p_value` and `holds_up` for each of the rules mined from these baskets.
+def assess(baskets: Baskets, rules: Rules, job: Job | None = None) -> Table:
+    """Test against chance each of the `rules` that were mined from `baskets`. `job` is as in `shortlist`.
 
     A rule's verdict depends on the baskets alone, never on the thresholds or on the other rules.
+    Columns, in the rules' order: `expected` (baskets by chance), `adjusted_lift`, `p_value`, `holds_up`.
+
+    >>> import mining
+    >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 50)
+    >>> mining.assess(baskets, mining.mine_rules(baskets)).to_polars()["holds_up"].all()
+    True
     """
+    job = job_for(baskets, job)
+    expect(rules, Rules, "Write assess(baskets, mining.mine_rules(baskets)).")
     if rules.n != len(baskets) or rules.dtype != baskets.dtype:
         raise InputError("These rules were not mined from these baskets.")
-    job = job or Job()
     chance = job.run(_STAGE, lambda: Chance.of(baskets))
     sides, left, right = job.run(_STAGE, lambda: _distinct(rules, len(chance.counts)))
     # Rules whose antecedents have the same rarest item go together, as they are counted in the same baskets.
@@ -85,13 +92,13 @@ def _cutoffs(baskets: Baskets, chance: Chance, left: Ints, right: Ints, job: Job
     shapes = np.arange(max(left.max(initial=1), right.max(initial=1)) + 1)
     with np.errstate(over="ignore", invalid="ignore"):
         searched = comb(items, shapes)[:, None] * comb(items - shapes[:, None], shapes)
-    cutoffs = LEVEL / np.maximum(searched, 1)
+    cutoffs = bonferroni(searched)
     if np.any(left + right == 2):
         cutoffs[1, 1] = beyond_chance(baskets, chance, job)[1]
     return cutoffs[left, right]
 
 
-def _distinct(rules: "Rules", width: int) -> tuple[Rows, Ints, Ints]:
+def _distinct(rules: Rules, width: int) -> tuple[Rows, Ints, Ints]:
     """Each different side once, told by a random 64-bit sum, and those of each rule among them."""
     left, right = rules.antecedents, rules.consequents
     sides = Rows.from_sizes(np.append(left.sizes, right.sizes), np.append(left.ids, right.ids))

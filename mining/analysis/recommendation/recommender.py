@@ -10,19 +10,24 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.analysis.arguments import check_top, job_for
 from mining.analysis.recommendation.by_rules import matching_rules
 from mining.analysis.recommendation.history import History, best, best_of_many
 from mining.analysis.recommendation.methods import method_named
 from mining.baskets import Baskets
+from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.rows import Rows
 from mining.core.sparse import singles
 from mining.errors import InputError
+from mining.measures import confidence, lift, support
 from mining.reading.spelling import name_key
 from mining.text.rules import sentence
 from mining.text.words import counted, listed, percent
 from mining.thresholds import Thresholds
+
+_SCHEMA = {"item": str, "score": float, "because": str, "count": int, "confidence": float, "lift": float}
 
 
 class UnknownItems(UserWarning):
@@ -31,7 +36,7 @@ class UnknownItems(UserWarning):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Suggestions(Table):
-    """Columns: `item`, `score`, `because`, and the `count`, `confidence` and `lift` behind that reason."""
+    """A row per suggestion, and the names in the cart that were `unknown`."""
 
     unknown: tuple[str, ...] = ()
 
@@ -42,10 +47,14 @@ class Suggestions(Table):
 
 
 class Recommender:
-    """Learns from baskets what to suggest. `thresholds` chooses the rules of the method "rules".
+    """Learns from `baskets` what to `suggest` for a cart, and what is `also_bought` with each item.
 
-    >>> baskets = Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
-    >>> Recommender(baskets).suggest(["pasta"], top=1).to_polars()["because"][0]
+    `method` is regression, rules, cosine, pearson, support or best-sellers. `thresholds` chooses the rules of
+    the method "rules". `job` is as in `shortlist`.
+
+    >>> import mining
+    >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
+    >>> mining.Recommender(baskets).suggest(["pasta"], top=1).to_polars()["because"][0]
     '100% of baskets with pasta also hold sauce (2 of 2 baskets), 2 times the usual rate.'
     """
 
@@ -57,9 +66,11 @@ class Recommender:
         thresholds: Thresholds | None = None,
         job: Job | None = None,
     ) -> None:
-        job, fit = job or Job(), method_named(method).fit
-        if thresholds and fit is not matching_rules:
-            raise InputError("Thresholds apply only to the method 'rules'.", "method", ["rules"])
+        job, fit = job_for(baskets, job), method_named(method).fit
+        if thresholds is not None:
+            expect(thresholds, Thresholds, "Write thresholds=mining.Thresholds(min_support=0.01).")
+            if method != "rules":
+                raise InputError("Thresholds apply only to the method 'rules'.", "method", ["rules"])
         self.method = method
         self._history = History.of(baskets, job)
         self._scorer = (
@@ -74,11 +85,21 @@ class Recommender:
         return pairs.data.nbytes + pairs.indices.nbytes + self._scorer.nbytes + 200 * len(self._names)
 
     def suggest(self, cart: Iterable[str] = (), top: int = 10) -> Suggestions:
-        """The best additions to a cart. Best sellers fill the places that the cart says nothing about.
+        """The `top` additions to a `cart` of item names. Best sellers fill places that it says nothing about.
 
         Unknown items are left out, named in the result and reported by an `UnknownItems` warning.
+        Columns: `item`, `score`, `because`, and the `count`, `confidence` and `lift` behind that reason.
+
+        >>> import mining
+        >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
+        >>> mining.Recommender(baskets).suggest(["pasta"], top=2).to_polars()["item"].to_list()
+        ['sauce', 'milk']
         """
-        found = {name: self._find(name) for name in map(str, [cart] if isinstance(cart, str) else cart)}
+        check_top(top)
+        names = [cart] if isinstance(cart, str) else list(cart) if np.iterable(cart) else None
+        if names is None or any(np.iterable(name) and not isinstance(name, str) for name in names):
+            raise InputError("Write one cart as a list of item names, as in suggest(['Pasta', 'Milk']).")
+        found = {name: self._find(name) for name in map(str, names)}
         held = np.unique(np.array([at for at in found.values() if at is not None], np.int32))
         items, scores = (part[0] for part in best(self._scorer, Rows.from_lists([held.tolist()]), top))
         rows = [
@@ -86,25 +107,29 @@ class Recommender:
             for item, score in zip(items, scores, strict=True)
             if item >= 0
         ]
-        schema = {
-            "item": str,
-            "score": float,
-            "because": str,
-            "count": int,
-            "confidence": float,
-            "lift": float,
-        }
         unknown = tuple(name for name, at in found.items() if at is None)
-        suggestions = Suggestions(pl.DataFrame(rows, schema, orient="row"), unknown)
+        suggestions = Suggestions(pl.DataFrame(rows, _SCHEMA, orient="row"), unknown)
         if unknown:
             warnings.warn(suggestions.note, UnknownItems, stacklevel=2)
         return suggestions
 
     def also_bought(self, top: int = 5, job: Job | None = None) -> Table:
-        """For every item, what would be suggested for it alone. Best sellers fill no places here."""
+        """For every item, the `top` suggestions for it alone, with no best sellers to fill places.
+
+        `job` is as in `shortlist`.
+        Columns: `item`, `rank`, `also_bought`, `score`, `count`, `confidence`, `lift`.
+
+        >>> import mining
+        >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
+        >>> mining.Recommender(baskets).also_bought().to_polars().select("item", "also_bought").rows()
+        [('pasta', 'sauce'), ('sauce', 'pasta')]
+        """
+        check_top(top)
         history, n = self._history, len(self._history.baskets)
         carts = singles(np.arange(len(history.ids)))
-        items, scores = best_of_many(self._scorer, carts, len(history.ids), top, job or Job())
+        items, scores = best_of_many(
+            self._scorer, carts, len(history.ids), top, job_for(history.baskets, job)
+        )
         first, place = np.nonzero(scores > 0)
         second = items[first, place]
         both = history.both(first, second)
@@ -115,8 +140,8 @@ class Recommender:
             "also_bought": names.gather(second),
             "score": scores[first, place].astype(np.float64),
             "count": both,
-            "confidence": both / history.counts[first],
-            "lift": both * n / (history.counts[first] * history.counts[second]),
+            "confidence": confidence(a=history.counts[first], ab=both),
+            "lift": lift(n=n, a=history.counts[first], b=history.counts[second], ab=both),
         }
         return Table(pl.DataFrame(columns))
 
@@ -135,9 +160,11 @@ class Recommender:
     def _suggestion(self, cart: NDArray[np.int32], item: int, score: float) -> tuple[Any, ...]:
         name, n, sold = self._names[item], len(self._history.baskets), int(self._history.counts[item])
         if score <= 0:
-            reason = f"Sells well in general: {percent(sold / n)} of all {counted(n, 'basket')} hold {name}."
-            return name, score if len(cart) else sold / n, reason, sold, sold / n, 1.0
+            share = float(support(n=n, ab=sold))
+            reason = f"Sells well in general: {percent(share)} of all {counted(n, 'basket')} hold {name}."
+            return name, score if len(cart) else share, reason, sold, share, 1.0
         part, baskets, count = self._scorer.evidence(cart, item)
-        figures = {"count": count, "confidence": count / baskets, "lift": count * n / (baskets * sold)}
+        figures = {"count": count, "confidence": float(confidence(a=baskets, ab=count))}
+        figures["lift"] = float(lift(n=n, a=baskets, b=sold, ab=count))
         reason = sentence({"antecedent": [self._names[at] for at in part], "consequent": [name], **figures})
         return name, score, reason, *figures.values()
