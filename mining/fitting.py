@@ -75,7 +75,7 @@ def roles_needed(chosen: Any) -> list[str]:
     """What the data must offer for the values in an `@options` object."""
     return [
         setting.hints.needs[value]
-        for name, setting in settings_of(type(chosen)).items()
+        for name, setting in settings_of(chosen).items()
         for value in _values(setting, getattr(chosen, name))
         if value in setting.hints.needs
     ]
@@ -141,7 +141,7 @@ def _thresholds(settings: Settings, baskets: Baskets) -> Iterator[Misfit]:
 
 def _options(part: str, chosen: Any, baskets: Baskets) -> Iterator[Misfit]:
     """Values that the data lacks go. That changes the question when nothing is left of a choice of names."""
-    for name, setting in settings_of(type(chosen)).items():
+    for name, setting in settings_of(chosen).items():
         if (value := getattr(chosen, name)) == setting.default:
             continue
         hints, values = setting.hints, _values(setting, value)

@@ -76,7 +76,11 @@ def _measure(label: str, formula: str, meaning: str, **display: Any) -> Callable
         @wraps(function)
         def exactly(**counts: Any) -> Floats:
             # Python's integers are slower, but neither overflow nor round before they divide.
-            exact = np.int64 if np.max(counts.get("n", 0), initial=0) <= _MOST_BASKETS_FOR_FLOATS else object
+            exact = (
+                np.int64
+                if np.asarray(counts.get("n", 0)).max(initial=0) <= _MOST_BASKETS_FOR_FLOATS
+                else object
+            )
             with np.errstate(divide="ignore", invalid="ignore"):
                 return function(**{name: np.asarray(counts[name], exact)[()] for name in needs})
 

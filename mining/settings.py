@@ -109,7 +109,7 @@ def _with_view(given: dict[str, Any]) -> dict[str, Any]:
         return given
     about = dict(given)
     pin = {field.name: about.pop(field.name) for field in fields(Pin) if field.name in about}
-    view = {name: about.pop(name) for name in ("slice", "thresholds") if name in about}
+    view: dict[str, Any] = {name: about.pop(name) for name in ("slice", "thresholds") if name in about}
     if kind == "comparison":
         pin["kind"] = kind = "across" if about.get("by") else "two_slices"
     if kind == "two_slices" and about.get("first") is not None:
@@ -201,8 +201,8 @@ class Settings(Sections, Basics):
             raise InputError("This is not a basketlens settings file.")
         if (version := saved.pop("version", None)) not in range(1, VERSION + 1):
             raise InputError(
-                f"This settings file has version {version!r:.20}, but only those up to {VERSION} can be read. "
-                "Upgrade basketlens to open a later one."
+                f"This settings file has version {version!r:.20}, but only those up to {VERSION} can be "
+                "read. Upgrade basketlens to open a later one."
             )
         try:
             return _adapter().validate_python(saved)

@@ -26,7 +26,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     with forms.menu("More") as is_open:
         generating = ("generated", "support") if axis != "support" else ()
         for name in ("kind", "min_length", "max_length", *generating) if is_open else ():
-            forms.control(study, "runtime", name, **{"step": 0.005} if name == "support" else {})
+            forms.control(study, "runtime", name)
     start_over = st.button("Start over", icon=":material/refresh:")
     forms.control(study.changed(runtime={"measure": measuring}), "runtime", "measure")
 forms.control(study, "runtime", "algorithms", st.pills, selection_mode="multi", help=None)

@@ -48,7 +48,7 @@ def open_page():
             uploads = [(file, content, "application/octet-stream") for file, content in files.items()]
             test.sidebar.file_uploader[0].set_value(uploads).run()
         session = test.session_state["session"]
-        session.current = replace(session.current, settings=replace(session.current.settings, **settings))
+        session.current = replace(session.current, settings=session.current.settings.changed(**settings))
         return test.switch_page(str(harness.ROOT / "pages" / f"{name}.py")).run()
 
     return open

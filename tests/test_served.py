@@ -137,7 +137,7 @@ def test_both_ways_to_start_open_a_browser(tmp_path):
 
 def test_an_unexpected_error_is_logged_and_loses_nothing(browser, folder, tmp_path):
     broken = (
-        "from mining import cli; from mining.analysis import overview; overview.headlines = None; cli.main()"
+        "import mining.cli, mining.analysis.overview.totals as t; t.basket_sizes = None; mining.cli.main()"
     )
     port, log = free_port(), tmp_path / "log"
     command = [sys.executable, "-c", broken, "--no-browser", "--port", port]

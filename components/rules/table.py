@@ -17,7 +17,7 @@ _ROW_PIXELS, _TWO_LINE_PIXELS, _LINE_CHARACTERS = 35, 66, 40
 
 
 def table(study: Study, rules: pl.DataFrame, most_rows: int) -> Study:
-    """Returns the study of the picked rule, or else of the first. A pick follows its rule as the rows change."""
+    """Returns the study of the picked rule, or else of the first. A pick follows its rule as rows move."""
 
     def sides(row: int) -> dict[str, Any]:
         return dict(zip(["left", "right"], rules.select("antecedent", "consequent").row(row), strict=True))

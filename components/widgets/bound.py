@@ -15,7 +15,7 @@ def bound(
     """Draw `widget` showing `value`, and call `apply` with the user's new value before the page reruns.
 
     The key starts with the label, unless one is given. A value that `apply` refuses is explained and set
-    back. In a popover or expander, draw it only while that is open, or the browser starts it from its default.
+    back. In a popover or expander, draw it only while that is open, or the browser shows its default.
     """
     # The browser sends a choice back by its label, so under other labels this must be another widget.
     labels = tuple(map(kwargs.get("format_func", str), kwargs.get("options", ())))

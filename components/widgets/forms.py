@@ -27,7 +27,7 @@ _MOST_BUTTONS = 4
 def row(study: Study, part: str, *names: str) -> None:
     """The controls for some options of a part of the settings, or else for all, side by side."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for name in names or settings_of(type(getattr(study.settings, part))):
+        for name in names or settings_of(getattr(study.settings, part)):
             control(study, part, name)
 
 
@@ -41,7 +41,7 @@ def menu(label: str, icon: str = ":material/tune:", **how: Any) -> Iterator[bool
 def control(study: Study, part: str, name: str, widget: Callable[..., Any] | None = None, **how: Any) -> None:
     """`widget` and `how` replace what would be chosen for the option, and how it would be called."""
     chosen = getattr(study.settings, part)
-    setting, value, key = settings_of(type(chosen))[name], getattr(chosen, name), f"{part} {name}"
+    setting, value, key = settings_of(chosen)[name], getattr(chosen, name), f"{part} {name}"
     label = setting.hints.label or heading(name)
 
     def put(new: Any) -> None:
@@ -81,7 +81,11 @@ def _widget(
     elif setting.kind in (int, float):
         ends = {f"{end}_value": setting.bounds.get(rule) for end, rule in (("min", "ge"), ("max", "le"))}
         ends = {end: setting.kind(limit) for end, limit in ends.items() if limit is not None}
-        shape = {"format": "%g", "step": 1.0} if setting.kind is float else {"step": 1}
+        shape = (
+            {"format": "%g", "step": 0.005 if ends.get("max_value") == 1 else 1.0}
+            if setting.kind is float
+            else {"step": 1}
+        )
         return st.number_input, ends | shape | ({"value": None} if setting.optional else {})
     else:
         return st.text_input, {}

@@ -142,7 +142,7 @@ def change(study: Study, **changes: Any) -> None:
 
 
 def _visited(slider: str, stop: Any) -> set[Any]:
-    """A typed value stays among the stops. Were it to go, the slider would be drawn anew and lose the focus."""
+    """A typed value stays among the stops. If it went, the slider would be a new one and lose the focus."""
     stops = st.session_state.setdefault(f"visited {slider}", set())
     stops.add(stop)
     return stops

@@ -5,6 +5,7 @@ import textwrap
 from typing import Any
 
 import plotly.graph_objects as go
+import polars as pl
 from plotly.colors import hex_to_rgb
 
 # After Okabe and Ito: distinct under colour blindness, and legible on white and on near-black.
@@ -42,3 +43,9 @@ def figure(*traces: Any, height: int = 420, **layout: Any) -> go.Figure:
         "yaxis": _AXIS,
     }
     return go.Figure(list(traces), house).update_layout(layout)
+
+
+def whiskers(rows: pl.DataFrame, column: str) -> dict[str, Any]:
+    """Error bars from the columns that hold the ends of a column's interval."""
+    above, below = rows[f"{column}_high"] - rows[column], rows[column] - rows[f"{column}_low"]
+    return {"array": above.to_list(), "arrayminus": below.to_list(), "thickness": 1.5, "width": 3}

@@ -67,9 +67,13 @@ def option(default: T, help: str, **more: Any) -> T:
     return described
 
 
+def settings_of(chosen: Any) -> dict[str, Setting]:
+    """The fields of an `@options` class or object, by name."""
+    return _settings_of(chosen if isinstance(chosen, type) else type(chosen))
+
+
 @cache
-def settings_of(cls: Any) -> dict[str, Setting]:
-    """The fields of an `@options` class, by name."""
+def _settings_of(cls: Any) -> dict[str, Setting]:
     found = {}
     for name, info in cls.__pydantic_fields__.items():
         either = get_origin(info.annotation) in (Union, UnionType)

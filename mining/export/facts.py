@@ -49,7 +49,7 @@ def changed(options: Any, *only: str) -> Lines:
     """The settings of an `@options` object that differ from their defaults."""
     return [
         (setting.hints.label or _words(name), _text(value))
-        for name, setting in settings_of(type(options)).items()
+        for name, setting in settings_of(options).items()
         if (value := getattr(options, name)) != setting.default
         and (name in only if only else not setting.hints.page_only)
     ]

@@ -6,12 +6,9 @@ import mining
 from components.session.memory import memory
 from components.text import plain
 from mining import Slice, Thresholds
+from tests.page_parts import on_tab, settings_of
 
 TILL = b"A,B,D\n" * 3 + b"A,B\n" * 7 + b"C\n" * 9990
-
-
-def settings(page):
-    return page.session_state["session"].current.settings
 
 
 def widget(widgets, label):
@@ -27,14 +24,14 @@ def minings(monkeypatch):
         calls.append(thresholds)
         return mine(baskets, thresholds, **options)
 
-    monkeypatch.setattr(mining, "mine_rules", mine_rules, raising=False)
+    monkeypatch.setattr("mining.rules.mine_rules", mine_rules)
     return calls
 
 
 def test_a_typed_percentage_is_exact(open_page):
     page = open_page("network", {"till.csv": TILL})
     widget(page.sidebar.number_input, "Percent").set_value(0.07).run()
-    assert settings(page).thresholds.min_support == 0.0007
+    assert settings_of(page).thresholds.min_support == 0.0007
     assert widget(page.sidebar.number_input, "Baskets").value == 7
 
 
@@ -80,16 +77,14 @@ def test_a_bad_file_leaves_the_loaded_data(open_page):
 def test_each_source_keeps_its_settings(open_page):
     page = open_page("network", {"till.csv": TILL}, thresholds=Thresholds(min_count=3))
     widget(page.sidebar.selectbox, "Data").set_value("supermarket").run()
-    assert settings(page).thresholds is None
+    assert settings_of(page).thresholds is None
     widget(page.sidebar.selectbox, "Data").set_value("upload").run()
-    assert settings(page).thresholds.min_count == 3
+    assert settings_of(page).thresholds.min_count == 3
 
 
 def test_files_of_the_same_name_and_shape_stay_apart(open_page):
     first, second = (open_page("items", {"till.csv": TILL.replace(b"D", name)}) for name in (b"E", b"F"))
-    for page in (first, second):
-        page.query_params["items"] = "All items"
-    items = [set(page.run().dataframe[0].value["item"]) for page in (first, second)]
+    items = [set(on_tab(page, "items", "All items").dataframe[0].value["item"]) for page in (first, second)]
     assert items == [set("ABCE"), set("ABCF")]
 
 

@@ -65,7 +65,7 @@ def test_what_no_longer_fits_is_named_and_the_rest_applies(saved, fitted, named,
     [
         (Pin("finding", items=["pasta", "pesto"]), "no 'pesto'"),
         (Pin("rule", antecedent="dry", consequent="dairy", level="aisle"), "level 'aisle'"),
-        (Pin("comparison", antecedent="pasta", consequent="sauce", by="hour"), "divided by 'hour'"),
+        (Pin("comparison", antecedent="pasta", consequent="sauce", by="hour"), "no 'hour'"),
         (Pin("comparison", first=Slice(stores="C")), "No basket is in store C"),
     ],
 )

@@ -52,7 +52,7 @@ def test_settings_come_back_as_they_were_saved(settings):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (edited(version=2, novelty=True), "version 2"),
+        (edited(version=3, novelty=True), "version 3"),
         (VERSION_1[:200], "damaged"),
         (b"\x89PNG\xff", "not a settings file"),
         ("[" * 100_000, "not a settings file"),
@@ -72,7 +72,9 @@ def test_a_file_that_cannot_be_used_says_why(text, cause):
 
 def test_a_pin_is_the_same_whatever_its_note_and_order_of_names():
     again = Pin("finding", items=["Shampoo", "Conditioner"], note="new")
-    assert ITS_MEANING.has(again) and not ITS_MEANING.has(Pin("finding", items=again.items, level="category"))
+    assert ITS_MEANING.has(again) and not ITS_MEANING.has(
+        Pin("finding", items=again.view.finding.items, level="category")
+    )
     assert ITS_MEANING.pinned(again).pins == (again, *ITS_MEANING.pins[1:])
     assert ITS_MEANING.unpinned(again).pins == ITS_MEANING.pins[1:]
     assert Settings(pins=[ITS_MEANING.pins[0], again]).pins == (again,)

@@ -1,6 +1,7 @@
 import json
 
-from components import runtime_controls
+from mining.analysis.runtime import analyses
+from tests.page_parts import control, opened
 
 FILE = {"till.csv": b"bread,milk\nbread,jam,milk\njam,tea\nbread,milk,tea\nmilk,tea,jam\n" * 4}
 
@@ -16,7 +17,7 @@ def test_curves_appear_unasked_and_are_kept_until_started_over(open_page):
     assert list(first) == ["auto", "eclat", "fpgrowth", "apriori", "mlxtend-fpgrowth"]
     assert page.success[0].value.startswith("All 5 algorithms agree")
 
-    page.pills(key="runtime frequent").set_value(["auto", "brute-force"]).run()
+    control(page.pills, "runtime algorithms").set_value(["auto", "brute-force"]).run()
     assert list(curves(page)) == ["auto", "brute-force"]
     assert curves(page)["auto"] == first["auto"]
 
@@ -25,14 +26,18 @@ def test_curves_appear_unasked_and_are_kept_until_started_over(open_page):
 
 
 def test_large_data_is_timed_only_on_request(open_page, monkeypatch):
-    monkeypatch.setattr(runtime_controls, "_UNASKED_LINES", 10)
+    monkeypatch.setattr(analyses, "_UNASKED_LINES", 10)
     page = open_page("algorithms", {"larger.csv": FILE["till.csv"] * 2})
     assert "Switch on Measure" in page.info[0].value
-    assert "auto" in curves(page.toggle(key="runtime on False").set_value(True).run())
+    assert "auto" in curves(control(page.toggle, "runtime measure").set_value(True).run())
 
 
 def test_charm_joins_in_for_closed_itemsets(open_page):
-    page = open_page("algorithms", FILE).radio(key="runtime kind").set_value("closed").run()
+    page = (
+        control(opened(open_page("algorithms", FILE), "menu More").run().button_group, "runtime kind")
+        .set_value("closed")
+        .run()
+    )
     assert "charm" in curves(page)
     assert page.success[0].value.startswith("All 6 algorithms agree")
 

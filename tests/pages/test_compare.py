@@ -1,6 +1,7 @@
 from datetime import date
 
 from mining import Slice
+from tests.page_parts import control, opened
 
 NASTY = "2*3*4 <b>pack</b>"
 
@@ -18,11 +19,6 @@ def words(page):
     return " ".join(part.value for part in [*page.markdown, *page.caption, *page.info]).replace("\\", "")
 
 
-def opened(page, key):
-    page.session_state[key] = True
-    return page
-
-
 def slice_of(page):
     return page.session_state["session"].current.settings.slice
 
@@ -38,16 +34,16 @@ def test_a_slice_is_compared_with_the_rest_or_the_period_before(open_page):
     page = open_page("compare", slice=Slice(windows="storm=2024-09-09..2024-09-15"))
     assert "1,374 baskets for storm (9 to 15 Sep 2024), against 48,626 for the rest" in words(page)
     assert page.dataframe[0].value["items"][0] == "Batteries"
-    page.button_group(key="against").set_value("The period before").run()
+    control(page.button_group, "Against").set_value("before").run()
     assert "for 2 to 8 Sep 2024" in words(page)
 
 
 def test_the_second_slice_can_be_edited(open_page):
     page = open_page("compare", till(), slice=Slice(stores="north"))
-    page.button_group(key="against").set_value("Another slice").run()
+    control(page.button_group, "Against").set_value("second").run()
     assert "The 200 in both count on both sides" in words(page)
-    opened(page, "second open").run()
-    opened(page, "second open").multiselect(key="second Stores").select("south").run()
+    opened(page, "menu Choose it").run()
+    control(opened(page, "menu Choose it").multiselect, "two_slices second Stores").select("south").run()
     assert "against 200 for store south" in words(page)
     assert NASTY in list(page.dataframe[0].value["items"])
 
@@ -64,14 +60,14 @@ def test_the_sidebar_builds_a_slice_and_clears_it(open_page):
         ("date_input", "slice From", date(2024, 2, 1)),
         ("multiselect", "slice Other columns", ["payment=card"]),
     ]:
-        getattr(opened(page, "slice open"), widget)(key=key).set_value(value).run()
+        control(getattr(opened(page, "slice open"), widget), key).set_value(value).run()
     page.text_input(key="slice event name").set_value("storm")
     page.date_input(key="slice event days").set_value((date(2024, 9, 9), date(2024, 9, 15)))
     next(button for button in opened(page, "slice open").button if button.label == "Add").click().run()
     assert slice_of(page) == Slice(
         start="2024-02-01", hours=(17, 2), attributes="payment=card", windows="storm=2024-09-09..2024-09-15"
     )
-    page.multiselect(key="slice Months").select(3).run()
+    control(page.multiselect, "slice Months").select(3).run()
     assert "No basket is in the slice" in words(page)
     next(button for button in page.button if button.label == "Back to all baskets").click().run()
     assert slice_of(page) == Slice()

@@ -1,3 +1,5 @@
+from tests.page_parts import control, on_tab
+
 TILL = (
     b"receipt,date,item,qty,price\n1,03/04/2024,tea,2,1.5\n1,03/04/2024,POSTAGE,1,4\n"
     b"2,04/04/2024,Tea,1,1.5\n2,04/04/2024,jam,1,2\n3,05/04/2024,jam,-1,2\n,05/04/2024,jam,1,2\n"
@@ -12,11 +14,6 @@ def press(page, label):
     return next(button for button in page.button if button.label.replace("\\", "") == label).click().run()
 
 
-def on_tab(page, name):
-    page.session_state["data tab"] = name
-    return page.run()
-
-
 def test_raw_rows_stand_beside_the_baskets_under_a_sentence(open_page):
     page = open_page("data", {"till.csv": TILL})
     raw, baskets = (table.value for table in page.dataframe)
@@ -26,7 +23,7 @@ def test_raw_rows_stand_beside_the_baskets_under_a_sentence(open_page):
 
 
 def test_the_ledger_adds_up(open_page):
-    page = on_tab(open_page("data", {"till.csv": TILL}), "Ledger")
+    page = on_tab(open_page("data", {"till.csv": TILL}), "data", "Ledger")
     lines = page.dataframe[0].value
     assert list(lines["lines"]) == [6, 1, 1, 4]
     assert list(lines["amount"]) == [10.5, 2, -2, 10.5]
@@ -46,15 +43,15 @@ def test_the_order_of_dates_is_asked_for(open_page):
 
 
 def test_a_role_can_be_changed(open_page):
-    page = on_tab(open_page("data", {"till.csv": TILL}), "Columns and format")
-    page.selectbox(key="reading quantity").set_value("")
-    assert "Read 3 baskets" in said(on_tab(page, "Columns and format"))
+    page = on_tab(open_page("data", {"till.csv": TILL}), "data", "Columns and format")
+    control(page.selectbox, "reading quantity").set_value("")
+    assert "Read 3 baskets" in said(on_tab(page, "data", "Columns and format"))
 
 
 def test_a_file_that_cannot_be_read_yet_shows_its_rows_and_takes_options(open_page):
     page = open_page("data", {"odd.csv": b"colour,item\nred,tea\nblue,jam\nred,jam\n"})
     assert list(page.dataframe[0].value["colour"]) == ["red", "blue", "red"]
-    page.multiselect(key="reading basket").set_value(["colour"]).run()
+    control(page.multiselect, "reading basket").set_value(["colour"]).run()
     assert "Read 2 baskets" in said(page)
 
 

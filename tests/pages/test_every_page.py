@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from tests.harness import ROOT
+from tests.page_parts import on_tab
 
 FILES = {
     "five baskets": "apple,egg,milk\ncarrot,milk\napple,egg,carrot\napple,egg\napple,carrot\n",
@@ -15,18 +16,16 @@ FILES = {
     "one day": "receipt,date,item,amount\n"
     + "".join(f"{at // 2},2024-03-25,{item},2.5\n" for at, item in enumerate(["tea", "scone", "jam"] * 4)),
 }
-TAB_KEYS = {"findings": "tab", "items": "items", "rules": "show", "compare": "comparison", "data": "data tab"}
 
 
 @pytest.mark.parametrize("text", FILES.values(), ids=FILES)
 def test_every_page_and_tab_draws(open_page, text):
     page = open_page("data", {"till.csv": text.encode()})
-    assert page.session_state["session"].current.source.name == "till.csv"
+    assert page.session_state["session"].current.dataset.name == "till.csv"
     for script in sorted(ROOT.glob("pages/*.py")):
         if script.stem == "algorithms":
             continue  # It times for some seconds, and has tests of its own.
         assert not page.switch_page(str(script)).run().exception, script.stem
-        for label in [tab.label for tab in page.tabs][: 5 * (script.stem in TAB_KEYS)]:
-            page.session_state[TAB_KEYS[script.stem]] = label
-            assert not page.run().exception, (script.stem, label)
+        for label in [tab.label for tab in page.tabs][:5]:
+            on_tab(page, script.stem, label)
             assert page.main.markdown or page.main.info

@@ -4,6 +4,7 @@ import json
 import networkx as nx
 
 from mining import Thresholds
+from tests.page_parts import control
 
 MEALS = {"meals.txt": b"pasta,sauce\n" * 4 + b"pasta,basil\n" * 3 + b"gin,tonic\n" * 2 + b"tea\n" * 9}
 ALL = Thresholds(min_count=2, min_confidence=0)
@@ -25,12 +26,12 @@ def test_communities_are_coloured_and_listed_with_their_hubs(open_page):
 
 def test_a_search_focuses_on_an_item_or_says_that_it_has_no_rule(open_page):
     page = open_page("network", MEALS, thresholds=ALL)
-    assert drawn(page.selectbox("network focus").select("tonic").run()) == {"gin": ["gin", "tonic"]}
-    assert "No rule holds tea" in page.selectbox("network focus").select("tea").run().info[0].value
+    assert drawn(control(page.selectbox, "network focus").select("tonic").run()) == {"gin": ["gin", "tonic"]}
+    assert "No rule holds tea" in control(page.selectbox, "network focus").select("tea").run().info[0].value
 
 
 def test_colours_can_follow_a_category(open_page):
-    colours = drawn(open_page("network").selectbox("network colour").select("department").run())
+    colours = drawn(control(open_page("network").selectbox, "network colour").select("department").run())
     assert any({"Gin", "Tonic water"} & set(items) and name != "Gin" for name, items in colours.items())
     assert not colours.keys() & {item for items in colours.values() for item in items}
 

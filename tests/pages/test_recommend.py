@@ -1,4 +1,5 @@
 from components.text import bold
+from tests.page_parts import control
 
 
 def suggested(page):
@@ -13,10 +14,10 @@ def suggested(page):
 def test_an_empty_cart_gets_best_sellers_and_a_full_one_its_partners(open_page):
     page = open_page("recommend")
     assert suggested(page)[0] == "Bananas"
-    page.multiselect(key="cart").select("Cake mix").run()
+    control(page.multiselect, "suggestions cart").select("Cake mix").run()
     assert suggested(page)[0] == "Frosting"
     page.button(key="add Frosting").click().run()
-    assert page.multiselect(key="cart").value == ["Cake mix", "Frosting"]
+    assert control(page.multiselect, "suggestions cart").value == ["Cake mix", "Frosting"]
     assert "Frosting" not in suggested(page)
     assert any("5,000 later ones" in caption.value.replace("\\", "") for caption in page.caption)
 

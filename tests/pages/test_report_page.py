@@ -3,13 +3,10 @@ import json
 
 from mining import Slice
 from mining.settings import Pin, Settings
+from tests.page_parts import settings_of
 
 TILL = {"till.csv": b"order,item\n1,pasta\n1,sauce\n2,pasta\n2,sauce\n3,milk\n3,tea\n4,pasta\n"}
 PINS = tuple(Pin("rule", antecedent=left, consequent="sauce") for left in ("pasta", "milk", "gone"))
-
-
-def settings_of(page):
-    return page.session_state["session"].current.settings
 
 
 def press(page, label, place):
@@ -25,7 +22,7 @@ def test_pins_take_notes_move_and_go(open_page):
     assert "gone" in page.warning[0].value
     page.text_area[1].set_value("Shelve together").run()
     press(press(page, "Down", 0), "Remove", 2)
-    assert [(pin.antecedent, pin.note) for pin in settings_of(page).pins] == [
+    assert [(pin.view.rule.left, pin.note) for pin in settings_of(page).pins] == [
         (("milk",), ""),
         (("pasta",), "Shelve together"),
     ]

@@ -7,6 +7,7 @@ import pytest
 
 import mining
 from mining import Thresholds, saved
+from tests.page_parts import control, on_tab, opened
 
 FIVE = b"apple,egg,milk\ncarrot,milk\napple,egg,carrot\napple,egg\napple,carrot\n"
 WEATHER = b"""@relation weather
@@ -34,14 +35,8 @@ def captions(page):
     return " ".join(caption.value for caption in page.main.caption)
 
 
-def open_tab(page, key, name):
-    page.session_state[key] = name
-    assert not page.run().exception
-    return page
-
-
 def menu(page):
-    return open_tab(page, "rule filters", True)
+    return opened(page, "menu Filters").run()
 
 
 def test_the_top_rule_is_explained_with_no_click(open_page):
@@ -54,17 +49,17 @@ def test_the_top_rule_is_explained_with_no_click(open_page):
 
 def test_ranking_by_another_measure_shows_the_top_of_the_whole_result(open_page, sample):
     rules = mining.mine_rules(sample, MANY)
-    page = open_page("rules", thresholds=MANY).selectbox("by").select("jaccard").run()
+    page = control(open_page("rules", thresholds=MANY).selectbox, "rules sort").select("jaccard").run()
     assert shown(page)["jaccard"].tolist() == sorted(rules.measure("jaccard"), reverse=True)[:1000]
     assert f"top 1,000 of {len(rules):,} rules, by Jaccard" in captions(page)
 
 
 def test_hidden_rules_are_the_same_after_tightening_as_when_mined_anew(open_page, sample):
     page = menu(open_page("rules", thresholds=MANY))
-    page.toggle("rules hide_redundant").set_value(True)
-    page.toggle("rules hide_unconfirmed").set_value(True).run()
+    control(page.toggle, "rules hide_redundant").set_value(True)
+    control(page.toggle, "rules hide_unconfirmed").set_value(True).run()
     for confidence in (0.6, 0.1):
-        page.select_slider("Minimum confidence").set_value(confidence).run()
+        control(page.select_slider, "Minimum confidence").set_value(confidence).run()
         rules = mining.mine_rules(sample, MANY, min_confidence=confidence)
         kept = rules.take(
             mining.assess(sample, rules).to_polars()["holds_up"].to_numpy() & ~rules.redundant()
@@ -75,20 +70,20 @@ def test_hidden_rules_are_the_same_after_tightening_as_when_mined_anew(open_page
 
 def test_items_and_a_typed_percentage_narrow_the_table(open_page):
     page = open_page("rules", {"five.csv": FIVE}, thresholds=ALL)
-    page.multiselect("rules left").select("apple")
-    page.multiselect("rules right").select("egg")
-    menu(page).multiselect("rules measures").select("confidence")
+    control(page.multiselect, "rules left").select("apple")
+    control(page.multiselect, "rules right").select("egg")
+    control(menu(page).multiselect, "rules measure").select("confidence")
     menu(page)
     assert len(shown(page)) == 3
-    page.number_input("rules confidence from").set_value(75).run()
+    control(page.number_input, "Confidence (%) from").set_value(75).run()
     assert shown(page)["antecedent"].tolist() == ["milk, apple", "apple"]
 
 
 def test_filters_that_hide_everything_clear_with_one_click(open_page):
     page = open_page("rules", {"five.csv": FIVE}, thresholds=ALL)
     everything = len(shown(page))
-    page.multiselect("rules left").select("egg")
-    menu(page).multiselect("rules without").select("egg").run()
+    control(page.multiselect, "rules left").select("egg")
+    control(menu(page).multiselect, "rules without").select("egg").run()
     assert f"hide all {everything} rules" in page.info[0].value
     assert len(shown(page.main.button[0].click().run())) == everything
 
@@ -102,36 +97,38 @@ def test_no_rules_offers_thresholds_that_give_some(open_page):
 def test_every_view_draws_on_tiny_data(open_page, file):
     page = open_page("rules", file)
     for name in ("Simpler rules", "Receipts", "Measures"):
-        open_tab(page, "rule detail", name)
+        on_tab(page, "rule", name)
     assert "Fisher's p" in page.dataframe[1].value["measure"].tolist()
     for name in ("Scatter", "Matrix", "Groups"):
-        (chart,) = open_tab(page, "show", name).get("plotly_chart")
+        (chart,) = on_tab(page, "rules", name).get("plotly_chart")
         assert json.loads(chart.proto.spec)["data"][0]["x"]
 
 
 def test_itemsets_come_frequent_closed_or_maximal(open_page):
     page = open_page("rules", {"three.csv": b"a,b\na,c\nc\n"}, thresholds=ALL)
     for kind, size in {"frequent": 5, "closed": 4, "maximal": 2}.items():
-        open_tab(page, "show", "Itemsets").selectbox("kind").select(kind)
-        assert len(shown(open_tab(page, "show", "Itemsets"))) == size
+        control(on_tab(page, "rules", "Itemsets").selectbox, "itemsets kind").select(kind)
+        assert len(shown(on_tab(page, "rules", "Itemsets"))) == size
 
 
 def test_a_rule_can_be_pinned_for_the_report(open_page):
     page = open_page("rules", {"five.csv": FIVE}, thresholds=Thresholds(min_count=3, min_confidence=0.8))
     (pin,) = page.button("pin rule").click().run().session_state["session"].current.settings.pins
-    assert (pin.kind, pin.antecedent, pin.consequent) == ("rule", ("egg",), ("apple",))
+    assert (pin.kind, pin.view.rule.left, pin.view.rule.right) == ("rule", ("egg",), ("apple",))
 
 
 def test_a_saved_result_gives_the_same_rules_and_says_what_needs_receipts(open_page, sample, tmp_path):
     saved.save(mining.mine_itemsets(sample, MANY), tmp_path / "kept.parquet", saved.Origin())
     file = {"kept.parquet": (tmp_path / "kept.parquet").read_bytes()}
     page = menu(open_page("rules", file, thresholds=MANY))
-    assert page.toggle("rules hide_unconfirmed").disabled and "need receipts" in captions(page)
-    page.toggle("rules hide_redundant").set_value(True).run()
+    assert control(page.toggle, "rules hide_unconfirmed").disabled and "need receipts" in captions(page)
+    control(page.toggle, "rules hide_redundant").set_value(True).run()
     rules = mining.mine_rules(sample, MANY)
     assert shown(page)["lift"].tolist() == rules.take(~rules.redundant()).top(1000).measure("lift").tolist()
-    assert "not the receipts" in open_tab(page, "rule detail", "Receipts").info[0].value
-    network = open_page("network", file, thresholds=MANY).toggle("untangle").set_value(False).run()
+    assert "not the receipts" in on_tab(page, "rule", "Receipts").info[0].value
+    network = (
+        control(open_page("network", file, thresholds=MANY).toggle, "network untangle").set_value(False).run()
+    )
     assert len(shown(network)) and f"of {len(rules):,} rules" in captions(network).replace("\\", "")
 
 
@@ -156,7 +153,7 @@ def downloaded(tab, position):
 
 
 def test_a_drag_across_the_scatter_lists_just_those_rules(tab):
-    tab.open("rules?show=Scatter")
+    tab.open("rules").click("Scatter", "tab")
     plot = tab.page.locator(".nsewdrag").bounding_box()
     with tab.rerun() as page:
         page.mouse.move(plot["x"] + 12, plot["y"] + 10)

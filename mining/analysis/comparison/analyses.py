@@ -19,6 +19,13 @@ from mining.thresholds import Thresholds
 
 WHISKERS = "Each whisker is a 95% interval: the range in which the true figure probably lies."
 _MOVERS, _MOVERS_IN_REPORT = 10, 5
+_HEADINGS = {
+    **{"antecedent": "Baskets with", "baskets": "All baskets", "antecedent_count": "With the left side"},
+    **{"count": "With both", "significant": "Beyond chance", "change": "Times as common"},
+    **{"first_count": "Baskets in slice", "first_share": "Share", "first_lift": "Lift in slice"},
+    **{"second_count": "Baskets against", "second_share": "Share", "second_lift": "Lift against"},
+    **{"change_low": "At least", "change_high": "At most"},
+}
 
 
 @options
@@ -78,7 +85,7 @@ class Across(Analysis):
         ratio="lift_low lift_high",
     )
     main_columns = ("antecedent", "consequent", "slice", "baskets", "count", "support", "confidence", "lift")
-    headings = {"baskets": "All baskets", "antecedent_count": "With the left side", "count": "With both"}
+    headings = _HEADINGS
 
     def parts(self, settings: Any) -> tuple[str, ...]:
         return (self.name,) if settings.across.left or settings.across.right else self.all_parts
@@ -153,12 +160,7 @@ class TwoSlices(Analysis):
         chance="p_value",
     )
     main_columns = ("items", "first_count", "first_share", "second_count", "second_share", "change")
-    headings = {
-        **{"antecedent": "Baskets with", "significant": "Beyond chance", "change": "Times as common"},
-        **{"first_count": "Baskets in slice", "first_share": "Share", "first_lift": "Lift in slice"},
-        **{"second_count": "Baskets against", "second_share": "Share", "second_lift": "Lift against"},
-        **{"change_low": "At least", "change_high": "At most"},
-    }
+    headings = _HEADINGS
 
     def parts(self, settings: Any) -> tuple[str, ...]:
         return self.all_parts if settings.two_slices.patterns == "rule" else (self.name,)
@@ -190,7 +192,7 @@ class TwoSlices(Analysis):
         kinds = table["kind"].unique(maintain_order=True).to_list()
         everything = len(table) == len(result.frame.filter(pl.col("kind").is_in(kinds)))
         shown = _movers(result, kinds, _MOVERS) if kinds and everything else table
-        return shown.select(["antecedent"] if "rule" in kinds else [], *self.main_columns)
+        return shown.select("antecedent", *self.main_columns).drop([] if "rule" in kinds else ["antecedent"])
 
     def remarks(self, scope: Scope, result: Any) -> list[str]:
         return [result.sentence, *map(result.tally, scope.chosen(TwoSliceOptions).kinds)]

@@ -1,4 +1,4 @@
-"""One rule across groups, what rose and fell between two slices, and the hit rates of suggestions."""
+"""One rule across groups, and what rose and fell between two slices."""
 
 import math
 from typing import Any
@@ -8,8 +8,7 @@ import polars as pl
 
 from mining.analysis.comparison.across import Comparison
 from mining.analysis.comparison.changes import Changes, Kind
-from mining.charts.style import BLUE, GREY, ORANGE, figure, label
-from mining.core.results import Table
+from mining.charts.style import BLUE, GREY, ORANGE, figure, label, whiskers
 from mining.measures import support
 from mining.text.rules import arrow
 from mining.text.words import counted, listed, number, percent, top_of
@@ -51,7 +50,7 @@ def across_plot(comparison: Comparison, rule: int = 0, height: int = 420) -> go.
         name=label(f"Baskets with {listed(rows['antecedent'][0])}"),
         mode=mode,
         marker={"color": BLUE, "size": 4 if many else 9},
-        error_y=_whiskers(rows, "confidence") | ({"width": 0, "thickness": 0.5} if many else {}),
+        error_y=whiskers(rows, "confidence") | ({"width": 0, "thickness": 0.5} if many else {}),
         customdata=_shares(names, rows["count"], rows["antecedent_count"]),
         hovertemplate=_HOVER,
     )
@@ -82,7 +81,7 @@ def changes_plot(changes: Changes, kind: Kind, top: int = 8) -> go.Figure:
             y=part["place"].to_list(),
             mode="markers",
             marker={"color": colour, "size": 11, "symbol": part["symbol"].to_list()},
-            error_x=_whiskers(part, "change") | {"color": colour},
+            error_x=whiskers(part, "change") | {"color": colour},
             customdata=[label(changes.explain(row), 60) for row in part.to_dicts()],
             hovertemplate=_HOVER,
         )
@@ -127,34 +126,6 @@ def _ratio_axis(ratios: list[float]) -> dict[str, Any]:
         "tickvals": ticks,
         "ticktext": [f"×{number(tick)}" for tick in ticks],
     }
-
-
-def hit_rate_plot(evaluation: Table, chosen: str) -> go.Figure:
-    """Each method's hit rate with its interval. The chosen one is in colour."""
-    rows = evaluation.to_polars().sort("hit_rate", descending=True, maintain_order=True)
-    bars = go.Bar(
-        x=rows["hit_rate"].to_list(),
-        y=rows["label"].to_list(),
-        orientation="h",
-        marker_color=[BLUE if method == chosen else GREY for method in rows["method"]],
-        error_x=_whiskers(rows, "hit_rate") | {"color": ORANGE},
-        text=[f"{percent(share)} · {hits:,}" for share, hits in rows.select("hit_rate", "hits").rows()],
-        insidetextanchor="start",
-        insidetextfont={"color": "white"},
-        hoverinfo="skip",
-    )
-    title = f"Hit rate in {counted(rows['baskets'][0], 'basket')}"
-    return figure(
-        bars,
-        height=90 + 36 * rows.height,
-        xaxis={"title": title, "tickformat": "~%", "rangemode": "tozero"},
-        yaxis={"autorange": "reversed"},
-    )
-
-
-def _whiskers(rows: pl.DataFrame, column: str) -> dict[str, Any]:
-    above, below = rows[f"{column}_high"] - rows[column], rows[column] - rows[f"{column}_low"]
-    return {"array": above.to_list(), "arrayminus": below.to_list(), "thickness": 1.5, "width": 3}
 
 
 def _shares(names: list[str], counts: pl.Series, among: pl.Series) -> list[str]:

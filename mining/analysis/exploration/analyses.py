@@ -76,7 +76,11 @@ class OneRule(Analysis):
         chosen = scope.chosen(OneRuleOptions)
         rule = scope.derived(explained, chosen.left, chosen.right)
         n, left, right, both = rule.counts
-        columns = {"antecedent": [list(chosen.left)], "consequent": [list(chosen.right)], "baskets": [n]}
+        columns: dict[str, Any] = {
+            "antecedent": [list(chosen.left)],
+            "consequent": [list(chosen.right)],
+            "baskets": [n],
+        }
         columns |= {"antecedent_count": left, "consequent_count": right, "count": both}
         columns |= {name: measure.compute(rule.counts) for name, measure in MEASURES.items()}
         return Explained(pl.DataFrame(columns, nan_to_null=True), rule)

@@ -1,6 +1,7 @@
 """Findings, the pairs that are rarely together, one named finding, and what goes with one item."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from mining.analysis.definition import Analysis, Entry, units
 from mining.analysis.findings.options import FindingOptions
@@ -22,7 +23,7 @@ class _OfFindings(Analysis):
         money="unit_price sales_together extra_sales what_if_sales "
         "unit_margin margin_together extra_margin what_if_margin",
     )
-    main_columns = (
+    main_columns: ClassVar[Sequence[str]] = (
         *("antecedent", "consequent", "count", "expected", "confidence"),
         *("adjusted_lift", "extra_baskets", "extra_sales"),
     )

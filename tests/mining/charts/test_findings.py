@@ -1,8 +1,9 @@
 import re
 
 from mining import Baskets
+from mining.analysis.findings.charts import companions_chart
 from mining.analysis.findings.companions import companions
-from mining.charts.findings import companions_chart, picture
+from mining.charts.findings import picture
 
 
 def test_the_pictures_bars_are_to_scale():

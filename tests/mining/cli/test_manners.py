@@ -70,7 +70,7 @@ def test_names_are_shown_as_typed_but_never_obeyed(run):
 
 
 def test_every_setting_has_a_flag_and_every_command_its_help(run):
-    helps = {command.__name__: run(f"{command.__name__} --help").out for command in COMMANDS}
+    helps = {name: run(f"{name} --help").out for name in COMMANDS}
     assert all(name in run("--help").out and f"basketlens {name}" in help for name, help in helps.items())
     names = {field.name for cls in (ReadOptions, Slice, Thresholds) for field in fields(cls)} - {
         "max_upload_mb"

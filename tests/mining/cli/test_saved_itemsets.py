@@ -33,7 +33,7 @@ def test_the_top_of_a_result_is_a_plain_table(run):
         ("rules --min-count 4", "mined with a support of 17% (5 baskets)"),
         ("rules --hours 9-12", "--hours cannot be applied"),
         ("rules --hide-unconfirmed", "needs the receipts"),
-        ("findings", "not the receipts"),
+        ("findings", "needs the receipts"),
         ("itemsets -o mined.parquet", "one of the input files"),
     ],
 )

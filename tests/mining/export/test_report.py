@@ -93,7 +93,7 @@ def test_pins_are_recounted_in_order_in_the_slice(reading):
         Pin("comparison", first=Slice(hours=18)),
     ]
     report = compose(reading, Settings(pins=pins, slice=Slice(attributes="payment=card")))
-    rule, finding, chance, aisles, gone, across, evening = report.entries
+    rule, finding, chance, aisles, gone, across, evening = (box.entry for box in report.boxes)
     baskets = (
         till().filter(payment="card", quantity=1).group_by("receipt").agg("product")["product"].to_list()
     )
@@ -107,7 +107,7 @@ def test_pins_are_recounted_in_order_in_the_slice(reading):
     assert finding.card.confirmed and chance.badge == "Unconfirmed"
     assert not gone.counted and "pesto" in gone.sentence and "Ask the buyer" in report.to_html()
     with_pasta = sum("pasta" in basket for basket in baskets)
-    assert f"{with_pasta} baskets" in across.sentence and across.figures
+    assert f"{with_pasta} baskets" in across.sentence and across.charts
     assert (
         f"{till().filter(pl.col('time').dt.hour() == 18, quantity=1)['receipt'].n_unique()} baskets"
         in evening.sentence
@@ -172,5 +172,5 @@ def test_a_comparison_draws_no_empty_chart_when_pairs_only_follow_an_item():
     baskets, items = held.nonzero()
     lines = {"receipt": baskets, "product": np.array(list("abcd"))[items], "store": baskets // 2000}
     pin = Pin("comparison", first=Slice(stores="0"))
-    (entry,) = compose(read(pl.DataFrame(lines)), Settings(pins=[pin])).entries
-    assert len(entry.figures) == 1 and "one item or a few customers explain it" in entry.detail
+    ((entry, *_),) = compose(read(pl.DataFrame(lines)), Settings(pins=[pin])).boxes
+    assert len(entry.charts) == 1 and "one item or a few customers explain it" in entry.detail
