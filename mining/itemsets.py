@@ -10,18 +10,18 @@ import polars as pl
 from numpy.typing import NDArray
 
 from mining.algorithms import algorithm_for
-from mining.algorithms.output import Overflow
-from mining.algorithms.problem import Census
+from mining.algorithms.kernels.output import Overflow
+from mining.algorithms.kernels.problem import Census
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Result
 from mining.core.rows import Rows, code_type
 from mining.errors import InputError
+from mining.search.branches import Branch, Search
 from mining.search.budget import too_many, with_budget
 from mining.search.constraints import Constraints, Values
 from mining.search.lookup import Counter
 from mining.search.ordering import row_numbers, top_rows
-from mining.search.search import Branch, Search
 from mining.thresholds import Thresholds
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mining.algorithms.output import Overflow
-from mining.algorithms.tasks import spread
+from mining.algorithms.kernels.output import Overflow
+from mining.algorithms.kernels.tasks import spread
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Result
@@ -158,7 +158,7 @@ class Rules(Result):
 
     def to_mlxtend(self) -> "pd.DataFrame":
         """The frame that mlxtend's `association_rules` would give."""
-        from mining.search.mlxtend_frame import rules_frame
+        from mining.search.rule_frames import rules_frame
 
         return rules_frame(self)
 

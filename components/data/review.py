@@ -9,7 +9,7 @@ from components.shell.sources import value_words
 from components.view import View
 from components.widgets.text import bold, plain
 from mining.reading import Reading
-from mining.reading.suspects import Suspect, giant_baskets, suspect_items
+from mining.reading.cleaning.suspects import Suspect, giant_baskets, suspect_items
 from mining.text.words import counted, percent, shortened
 
 _AT_FIRST_SIGHT = 3

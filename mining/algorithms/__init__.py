@@ -1,8 +1,8 @@
 """The registry of algorithms.
 
 An algorithm is a function `(problem: Problem, job: Job) -> Patterns` that lists the frequent itemsets of
-`problem.py`'s input through `output.py`. Item constraints, the closed and maximal kinds, the order of the
-result and the threshold to suggest past the budget are the work of `mining.search.search`.
+its input through `kernels/output.py`. Item constraints, the closed and maximal kinds, the order of the
+result and the threshold to suggest past the budget are the work of `mining.search`.
 """
 
 from collections.abc import Callable, Mapping

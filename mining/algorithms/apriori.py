@@ -13,24 +13,24 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.levels import ITEM, PARENT, keep_levels
-from mining.algorithms.machine import bare, helper, intersect, words_for
-from mining.algorithms.output import FULL, PATTERNS, ROOM, USED, Out, run_tasks
-from mining.algorithms.problem import Ints, Problem
-from mining.algorithms.projection import (
+from mining.algorithms.kernels.instructions import bare, helper, intersect, words_for
+from mining.algorithms.kernels.output import FULL, PATTERNS, ROOM, USED, Out, run_tasks
+from mining.algorithms.kernels.problem import Ints, Problem
+from mining.algorithms.kernels.projection import (
+    Occurrences,
     Scratch,
-    Source,
     Stack,
     dense_items,
     gather,
     has_room,
     keep_stacked,
     mark_baskets,
+    occurrences_of,
     searcher,
-    source_of,
 )
-from mining.algorithms.tasks import batches
-from mining.algorithms.trail import Trails
+from mining.algorithms.kernels.tasks import batches
+from mining.algorithms.kernels.trail import Trails
+from mining.algorithms.levelwise import ITEM, PARENT, keep_levels
 from mining.core.compiling import stopped
 from mining.core.job import Job
 
@@ -52,7 +52,7 @@ def mine(problem: Problem, job: Job) -> Trails:
 
 def climb(problem: Problem, job: Job, find_pairs: Callable[[Job], Ints] | None = None) -> Iterator[Ints]:
     """Yield the nodes of each level in turn. `find_pairs` stands in for the first join."""
-    source = source_of(problem, dense_items(problem))
+    source = occurrences_of(problem, dense_items(problem))
     # The single items are the extensions of the empty itemset.
     itemsets, found = np.empty((1, 0), np.int32), np.zeros((len(problem.ids), 3), np.int32)
     found[:, ITEM], numbered = np.arange(len(found)), 0
@@ -97,7 +97,7 @@ def _joinable(shorter: Ints, found: Ints) -> Joinable:
     return level
 
 
-def _join(problem: Problem, job: Job, source: Source, level: Joinable) -> Ints:
+def _join(problem: Problem, job: Job, source: Occurrences, level: Joinable) -> Ints:
     roots = level.itemsets[:, 0]
     baskets = problem.counts[roots]
     candidates = np.arange(len(roots)) - level.eldest
@@ -137,7 +137,7 @@ def _index(shorter: Ints, found: Ints, level: Joinable) -> None:
 
 @bare
 def _count(
-    source: Source, level: Joinable, first: int, last: int, scratch: Scratch, stack: Stack, out: Out
+    source: Occurrences, level: Joinable, first: int, last: int, scratch: Scratch, stack: Stack, out: Out
 ) -> None:
     """Join, prune and count the candidates that extend the rows from `first` up to `last`."""
     itemsets, eldest, _ = level
@@ -176,7 +176,7 @@ def _stack_items(itemsets: Ints, places: Ints, stack: Stack) -> int:
 
 
 @helper
-def _scan(source: Source, root: int, size: int, words: int, scratch: Scratch, stack: Stack) -> None:
+def _scan(source: Occurrences, root: int, size: int, words: int, scratch: Scratch, stack: Stack) -> None:
     """Pass over the root's baskets, and give each stacked item a bit for those that hold it."""
     if root < source.dense:
         for place in range(size):

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.algorithms.levels import COUNT, ITEM, keep_levels
-from mining.algorithms.machine import helper
-from mining.algorithms.problem import Ints, Problem
-from mining.algorithms.trail import Trails
+from mining.algorithms.kernels.instructions import helper
+from mining.algorithms.kernels.problem import Ints, Problem
+from mining.algorithms.kernels.trail import Trails
+from mining.algorithms.levelwise import COUNT, ITEM, keep_levels
 from mining.core.compiling import kernel, stopped
 from mining.core.job import Job
 
@@ -25,7 +25,7 @@ _PIECE_IDS = 1 << 17
 _PIECES_A_ROUND = 8
 
 
-class Piece(NamedTuple):
+class TidLists(NamedTuple):
     """Itemsets of one `length` that are numbered from `first`, with the last item and the baskets of each."""
 
     first: int
@@ -41,12 +41,12 @@ def mine(problem: Problem, job: Job) -> Trails:
 
 def _search(problem: Problem, job: Job) -> Iterator[Ints]:
     rows, limits, numbered = problem.rows, problem.limits, len(problem.ids)
-    singles = Piece(
+    singles = TidLists(
         0, 1, np.arange(numbered, dtype=np.int32), problem.occurrences.starts, problem.occurrences.ids
     )
     waiting = deque(_cut(singles, limits.max_length))
 
-    def extend(piece: Piece) -> tuple[Ints, Ints]:
+    def extend(piece: TidLists) -> tuple[Ints, Ints]:
         return _extend((rows.starts, rows.ids), piece, limits.min_count, job.budget, job.stop)
 
     while waiting:
@@ -56,26 +56,26 @@ def _search(problem: Problem, job: Job) -> Iterator[Ints]:
             nodes = found.reshape(-1, 3).copy()
             yield nodes
             starts = np.append(0, np.cumsum(nodes[:, COUNT] * (nodes[:, ITEM] > 0)))
-            longer = Piece(numbered, piece.length + 1, nodes[:, ITEM].copy(), starts, baskets)
+            longer = TidLists(numbered, piece.length + 1, nodes[:, ITEM].copy(), starts, baskets)
             waiting.extend(_cut(longer, limits.max_length))
             numbered += len(nodes)
 
 
-def _cut(whole: Piece, max_length: int) -> Iterator[Piece]:
+def _cut(whole: TidLists, max_length: int) -> Iterator[TidLists]:
     """Pieces of about `_PIECE_IDS` ids, if there is anything to extend."""
     if whole.length < max_length:
         cuts = np.unique(whole.starts.searchsorted(np.arange(0, len(whole.baskets), _PIECE_IDS), "right") - 1)
         for first, last in pairwise([*cuts.tolist(), len(whole.ends)]):
             starts = whole.starts[first : last + 1]
             baskets = whole.baskets[starts[0] : starts[-1]]
-            yield Piece(
+            yield TidLists(
                 whole.first + first, whole.length, whole.ends[first:last], starts - starts[0], baskets
             )
 
 
 @kernel
 def _extend(
-    rows: tuple[Ints, Ints], piece: Piece, min_count: int, room: int, stop: Ints
+    rows: tuple[Ints, Ints], piece: TidLists, min_count: int, room: int, stop: Ints
 ) -> tuple[Ints, Ints]:
     """The nodes of the frequent extensions of a piece's itemsets, in one flat run, and their baskets.
 

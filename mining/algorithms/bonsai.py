@@ -6,9 +6,9 @@ which makes more baskets too short. Both cuts are repeated before each condition
 neither finds anything. The counts of the itemsets that qualify stay exact.
 """
 
-from mining.algorithms.fptree import Base
-from mining.algorithms.machine import helper
-from mining.algorithms.problem import Ints, Limits
+from mining.algorithms.kernels.fptree import Base
+from mining.algorithms.kernels.instructions import helper
+from mining.algorithms.kernels.problem import Ints, Limits
 
 
 @helper

@@ -7,9 +7,9 @@ from math import comb
 
 import numpy as np
 
-from mining.algorithms.machine import aligned_words, bare, intersect, words_for
-from mining.algorithms.output import Out, Patterns, collect, emit
-from mining.algorithms.problem import Ints, Problem
+from mining.algorithms.kernels.instructions import aligned_words, bare, intersect, words_for
+from mining.algorithms.kernels.output import Out, Patterns, collect, emit
+from mining.algorithms.kernels.problem import Ints, Problem
 from mining.core.compiling import stopped
 from mining.core.job import Job
 from mining.errors import InputError

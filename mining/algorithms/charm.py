@@ -14,12 +14,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mining.algorithms.machine import bare, helper, intersect, words_for
-from mining.algorithms.output import FULL, Out, Patterns, collect, emit
-from mining.algorithms.problem import Ints, Layout, Problem
-from mining.algorithms.projection import (
+from mining.algorithms.kernels.instructions import bare, helper, intersect, words_for
+from mining.algorithms.kernels.output import FULL, Out, Patterns, collect, emit
+from mining.algorithms.kernels.problem import Ints, Layout, Problem
+from mining.algorithms.kernels.projection import (
+    Occurrences,
     Scratch,
-    Source,
     Stack,
     count_pairs,
     dense_items,
@@ -30,11 +30,11 @@ from mining.algorithms.projection import (
     keep_stacked,
     mark_baskets,
     meet_dense,
+    occurrences_of,
     pairs_pay,
     searcher,
-    source_of,
 )
-from mining.algorithms.witnesses import Root, faintly_witnessed, witnessed
+from mining.algorithms.kernels.witnesses import Root, faintly_witnessed, witnessed
 from mining.core.compiling import stopped
 from mining.core.job import Job
 
@@ -55,7 +55,7 @@ def mine_maximal(problem: Problem, job: Job) -> Patterns:
 def _mine(problem: Problem, job: Job, maximal: bool) -> Patterns:
     items = len(problem.ids)
     dense = problem.counts.mean() * _DENSE_SHARE >= problem.n or dense_items(problem) == items
-    source = source_of(problem, items if dense else 0)
+    source = occurrences_of(problem, items if dense else 0)
 
     def search(first: int, last: int, scratch: Scratch, stack: Stack, out: Out) -> None:
         _search(source, problem.barred, maximal, first, last, scratch, stack, np.empty(items, np.int32), out)
@@ -67,7 +67,7 @@ def _mine(problem: Problem, job: Job, maximal: bool) -> Patterns:
 
 @bare
 def _search(
-    source: Source,
+    source: Occurrences,
     barred: Ints,
     maximal: bool,
     first: int,

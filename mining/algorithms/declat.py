@@ -7,19 +7,19 @@ The count of PXY is that of PX less the length of its diffset.
 
 import numpy as np
 
-from mining.algorithms.machine import bare, helper
-from mining.algorithms.output import FULL, Out, Patterns, collect, emit
-from mining.algorithms.problem import Ints, Problem
-from mining.algorithms.projection import (
+from mining.algorithms.kernels.instructions import bare, helper
+from mining.algorithms.kernels.output import FULL, Out, Patterns, collect, emit
+from mining.algorithms.kernels.problem import Ints, Problem
+from mining.algorithms.kernels.projection import (
+    Occurrences,
     Scratch,
-    Source,
     Stack,
     elect,
     gather,
     item_batches,
     keep_stacked,
+    occurrences_of,
     searcher,
-    source_of,
 )
 from mining.core.job import Job
 
@@ -27,7 +27,7 @@ _FIRST, _NEXT, _END = range(3)  # The columns of `Stack.levels`: where a level's
 
 
 def mine(problem: Problem, job: Job) -> Patterns:
-    source = source_of(problem, dense=0)
+    source = occurrences_of(problem, dense=0)
 
     def search(first: int, last: int, scratch: Scratch, stack: Stack, out: Out) -> None:
         path, held = np.empty(last + 1, np.int32), np.zeros(source.counts[first], np.bool_)
@@ -38,7 +38,7 @@ def mine(problem: Problem, job: Job) -> Patterns:
 
 @bare
 def _search(
-    source: Source,
+    source: Occurrences,
     first: int,
     last: int,
     scratch: Scratch,

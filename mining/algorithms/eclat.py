@@ -7,12 +7,12 @@ candidate. A candidate that all of the path's baskets hold is not searched (see 
 
 import numpy as np
 
-from mining.algorithms.machine import bare, helper, intersect, words_for
-from mining.algorithms.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, run_tasks
-from mining.algorithms.problem import Ints, Problem
-from mining.algorithms.projection import (
+from mining.algorithms.kernels.instructions import bare, helper, intersect, words_for
+from mining.algorithms.kernels.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, run_tasks
+from mining.algorithms.kernels.problem import Ints, Problem
+from mining.algorithms.kernels.projection import (
+    Occurrences,
     Scratch,
-    Source,
     Stack,
     count_pairs,
     dense_items,
@@ -23,11 +23,11 @@ from mining.algorithms.projection import (
     keep_stacked,
     mark_baskets,
     meet_dense,
+    occurrences_of,
     pairs_pay,
     searcher,
-    source_of,
 )
-from mining.algorithms.trail import REPEAT, UNLISTED, Trails
+from mining.algorithms.kernels.trail import REPEAT, UNLISTED, Trails
 from mining.core.compiling import stopped
 from mining.core.job import Job
 from mining.text.words import listed
@@ -47,7 +47,7 @@ def mine_adaptively(problem: Problem, job: Job) -> Trails:
 
 
 def _mine(problem: Problem, job: Job, tabling: bool) -> Trails:
-    source = source_of(problem, dense_items(problem))
+    source = occurrences_of(problem, dense_items(problem))
     tables: list[int] = []
 
     def search(first: int, last: int, scratch: Scratch, stack: Stack, out: Out) -> None:
@@ -65,7 +65,7 @@ def _mine(problem: Problem, job: Job, tabling: bool) -> Trails:
 
 @bare
 def _search(
-    source: Source, first: int, last: int, scratch: Scratch, stack: Stack, pairs: Ints, out: Out
+    source: Occurrences, first: int, last: int, scratch: Scratch, stack: Stack, pairs: Ints, out: Out
 ) -> int:
     """Search under each item from `first` up to `last`. Returns how many of them used a table of pairs."""
     limits, tables = out.limits, 0

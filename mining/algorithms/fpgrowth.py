@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mining.algorithms.bonsai import prune
-from mining.algorithms.fptree import NONE, Base, add_paths, link, note, plant, project, table_size
-from mining.algorithms.machine import bare, helper, lowest_bit
-from mining.algorithms.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, run_tasks, take_spare
-from mining.algorithms.problem import Ints, Problem
-from mining.algorithms.projection import item_batches
-from mining.algorithms.trail import REPEAT, UNLISTED, Trails
+from mining.algorithms.kernels.fptree import NONE, Base, add_paths, link, note, plant, project, table_size
+from mining.algorithms.kernels.instructions import bare, helper, lowest_bit
+from mining.algorithms.kernels.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, run_tasks, take_spare
+from mining.algorithms.kernels.problem import Ints, Problem
+from mining.algorithms.kernels.projection import item_batches
+from mining.algorithms.kernels.trail import REPEAT, UNLISTED, Trails
 from mining.core.compiling import stopped
 from mining.core.job import Job
 

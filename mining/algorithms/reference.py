@@ -18,8 +18,8 @@ import numpy as np
 import psutil
 
 from mining.algorithms import eclat
-from mining.algorithms.output import Patterns, take_spare
-from mining.algorithms.problem import Problem
+from mining.algorithms.kernels.output import Patterns, take_spare
+from mining.algorithms.kernels.problem import Problem
 from mining.core.job import WORKERS, Job
 from mining.core.rows import Rows
 from mining.errors import InputError

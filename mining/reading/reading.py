@@ -8,11 +8,11 @@ import polars as pl
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.errors import InputError
-from mining.reading.catalog import for_sales, load_catalog, with_catalog
-from mining.reading.cleaning import clean
-from mining.reading.detection import detect
+from mining.reading.cleaning.lines import clean
+from mining.reading.detect.catalog import for_sales, load_catalog, with_catalog
+from mining.reading.detect.detection import detect
+from mining.reading.formats.loading import load
 from mining.reading.ledger import Ledger
-from mining.reading.loading import load
 from mining.reading.options import FIGURES, ONE_COLUMN, Layout, ReadOptions
 from mining.reading.plan import Plan
 from mining.reading.table import Table

@@ -33,6 +33,17 @@ class Cells(NamedTuple):
         cells = cls(rows, Column.of(lists.filter(sizes > 0).explode(), "items"))
         return cells.take(cells.column.filled)
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """The cells of one part after another. Here the rows ascend only within each part."""
+        if not parts:
+            raise InputError("No column is left to give items.", "layout")
+        if len(parts) == 1:
+            return parts[0]
+        return cls(
+            np.concatenate([part.rows for part in parts]), Column.stack([part.column for part in parts])
+        )
+
     def take(self, mask: Mask) -> Self:
         return self if mask.all() else type(self)(self.rows[mask], self.column.take(mask))
 

@@ -65,7 +65,6 @@ _CLOCK = _any("time timeofday zeit uhrzeit heure hora horario ora tijd godzina �
 _MOMENT = _any(f"""
     {_DATE}(?:and|et|y|e|und)?{_CLOCK} timestamp ts epoch unixtime zeitstempel zeitpunkt horodatage 日時
 """)
-_WHEN = f"(?:{_MOMENT}|{_DATE}|{_CLOCK})"
 _EVENT = _any(f"""
     {_RECEIPT} {_SALE} orderpurchase event created? creation sold ordered purchased placed business shop t
     verkauf kauf emissao emision 销售 下单 购买

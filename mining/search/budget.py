@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from mining.algorithms.output import MOST_PATTERNS, Overflow
+from mining.algorithms.kernels.output import MOST_PATTERNS, Overflow
 from mining.core.job import Job
 from mining.errors import InputError, TooManyPatterns
 

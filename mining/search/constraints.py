@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from mining.algorithms.problem import Limits
+from mining.algorithms.kernels.problem import Limits
 from mining.baskets import Baskets
 from mining.core.rows import Rows, ids_of
 from mining.errors import InputError

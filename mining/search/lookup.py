@@ -12,9 +12,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.machine import bare, helper, prefetch
-from mining.algorithms.problem import Ints
-from mining.algorithms.tasks import spread
+from mining.algorithms.kernels.instructions import bare, helper, prefetch
+from mining.algorithms.kernels.problem import Ints
+from mining.algorithms.kernels.tasks import spread
 from mining.baskets import Baskets
 from mining.core.compiling import stopped
 from mining.core.job import Job

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.machine import bare
-from mining.algorithms.problem import Ints
-from mining.algorithms.tasks import spread
+from mining.algorithms.kernels.instructions import bare
+from mining.algorithms.kernels.problem import Ints
+from mining.algorithms.kernels.tasks import spread
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.errors import InputError

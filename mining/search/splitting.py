@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.machine import bare, prefetch
-from mining.algorithms.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, Written, run_tasks
-from mining.algorithms.problem import Ints
-from mining.algorithms.tasks import batches, spread
+from mining.algorithms.kernels.instructions import bare, prefetch
+from mining.algorithms.kernels.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, Written, run_tasks
+from mining.algorithms.kernels.problem import Ints
+from mining.algorithms.kernels.tasks import batches, spread
 from mining.core.compiling import stopped
 from mining.core.job import Job
 from mining.core.rows import Rows

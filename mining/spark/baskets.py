@@ -14,20 +14,20 @@ import pyarrow as pa
 from mining.core.job import Job
 from mining.errors import InputError
 from mining.reading import Plan, ReadOptions, make_plan, vocabulary
-from mining.reading.catalog import load_catalog
-from mining.reading.layouts import LAYOUTS
+from mining.reading.detect.catalog import load_catalog
+from mining.reading.detect.receipts import key_columns
 from mining.reading.options import MANY_COLUMNS, ONE_COLUMN
 from mining.reading.reading import LAYOUT_WORDS, describe
-from mining.reading.receipts import key_columns
 from mining.reading.table import Table
+from mining.reading.values.layouts import LAYOUTS
 from mining.saved.opened import Origin
 from mining.slices import Slice
 from mining.spark import sources
 from mining.spark.cluster import active_session, reduced, verdict_of, watched, workers
 from mining.spark.partitions import DAY, Cleaner, Totals
-from mining.spark.pieces import Cutter, Piece, Problem, aligned
-from mining.spark.sources import Source
-from mining.spark.survey import Survey
+from mining.spark.pieces import Cutter, Piece, ReadFailure, aligned
+from mining.spark.sources import OpenedData
+from mining.spark.survey import PiecesSummary
 
 PARTITION_LINES = 2_000_000
 
@@ -151,7 +151,9 @@ def _plan(stated: ReadOptions, products: Table | None, sample: Table) -> Plan:
     return replace(plan, split_by=(), days=None if plan.days == "gap" else plan.days)
 
 
-def _shuffle(source: Source, planned: Any, partitions: int | None, job: Job) -> tuple[Any, Survey, Plan]:
+def _shuffle(
+    source: OpenedData, planned: Any, partitions: int | None, job: Job
+) -> tuple[Any, PiecesSummary, Plan]:
     """Deal the pieces out by basket, on the plan for one file's head. Seldom does the survey overturn it."""
     session, plan, cutter = source.rows.sparkSession, planned(source.head.table), source.cutter
     lines = (
@@ -192,7 +194,7 @@ class _Dealer:
     plan: Plan
     partitions: int
 
-    def run(self, source: Source) -> tuple[Any, Survey]:
+    def run(self, source: OpenedData) -> tuple[Any, PiecesSummary]:
         rows = source.rows
         if not self.plan.options.basket and not source.has_order:
             # Rows are dealt by position, so a task that runs again must meet them in the same order.
@@ -202,26 +204,26 @@ class _Dealer:
         return shuffled, shuffled.context.runJob(shuffled, self.sum_up, [self.partitions])[0]
 
     def deal(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        survey = Survey()
+        survey = PiecesSummary()
         for piece in self.cutter.pieces(batches):
             if isinstance(piece, Piece):
                 piece = self._aligned(piece)
-            if isinstance(piece, Problem):
-                survey = survey.merged(Survey(problem=piece), self.plan)
+            if isinstance(piece, ReadFailure):
+                survey = survey.merged(PiecesSummary(problem=piece), self.plan)
                 break
-            survey = survey.merged(Survey.of(piece, self.plan), self.plan)
+            survey = survey.merged(PiecesSummary.of(piece, self.plan), self.plan)
             yield _batch(self._shares(piece))
         yield _batch({self.partitions: survey})
 
-    def sum_up(self, rows: Iterable[Any]) -> list[Survey]:
+    def sum_up(self, rows: Iterable[Any]) -> list[PiecesSummary]:
         surveys = (pickle.loads(row[0]) for row in rows)
         return [reduce(lambda one, other: one.merged(other, self.plan), surveys)]
 
-    def _aligned(self, piece: Piece) -> Piece | Problem:
+    def _aligned(self, piece: Piece) -> Piece | ReadFailure:
         try:
             return aligned(piece, self.model)
         except InputError as error:
-            return Problem(int(piece.table.lines[0]), error, False)
+            return ReadFailure(int(piece.table.lines[0]), error, False)
 
     def _shares(self, piece: Piece) -> dict[int, Piece]:
         table, options = piece.table, self.plan.options

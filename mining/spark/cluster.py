@@ -17,7 +17,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import IO, Any, TypeVar
 
-from mining.algorithms.output import Overflow
+from mining.algorithms.kernels.output import Overflow
 from mining.core.job import Job
 from mining.errors import InputError, TooManyPatterns
 

@@ -11,12 +11,12 @@ from mining.baskets import Baskets
 from mining.core.rows import Rows
 from mining.errors import InputError
 from mining.reading import Plan, clean
-from mining.reading.receipts import with_splits
+from mining.reading.detect.receipts import with_splits
 from mining.reading.table import Table
 from mining.search.constraints import sales_and_units
 from mining.slices import Slice
 from mining.spark.pieces import Piece, joined
-from mining.spark.survey import Survey, renamed
+from mining.spark.survey import PiecesSummary, renamed
 
 DAY = "\0day"  # Stands among the columns that split receipts.
 
@@ -82,7 +82,7 @@ class Cleaner:
     level: str | None
 
     @classmethod
-    def of(cls, survey: Survey, plan: Plan, slice: Slice, level: str | None) -> Self:
+    def of(cls, survey: PiecesSummary, plan: Plan, slice: Slice, level: str | None) -> Self:
         options = plan.options
         values = [
             survey.names(f"info {name}")["name"] for name in (*options.columns("store"), *options.attributes)

@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 from mining.errors import InputError
 from mining.reading import ReadOptions, Upload
 from mining.reading.column import Column
-from mining.reading.grid import from_frame
-from mining.reading.shape import Shape, find_shape
+from mining.reading.formats.delimited import Text, check_lines, find_separator, to_utf8
+from mining.reading.formats.frames import from_frame
+from mining.reading.formats.row_structure import RowStructure, find_structure
 from mining.reading.table import Table, stack, tidy
-from mining.reading.text import Text, check_lines, find_separator, to_utf8
 
 PIECE_ROWS = 500_000
 # A row's position is that of its block's first byte, shifted by this much, plus its number in the block.
@@ -40,7 +40,7 @@ class Piece(NamedTuple):
     encoding: str = ""
 
 
-class Problem(NamedTuple):
+class ReadFailure(NamedTuple):
     """`needs_whole_files` says that it may be no fault of the data, but of reading a file from the middle."""
 
     position: int
@@ -53,15 +53,15 @@ class Dialect:
     """How a text file is laid out. `opening` is what stands above its first row of data."""
 
     separator: str
-    shape: Shape
+    structure: RowStructure
     opening: bytes
 
     @classmethod
     def of(cls, name: str, data: bytes, options: ReadOptions) -> Self:
         separator = find_separator(name, data, options)
         text = Text(name, data, separator)
-        shape = find_shape(name, text.sample(), options, spaced=separator == " ")
-        return cls(separator, shape, b"".join(data.splitlines(keepends=True)[: shape.start]))
+        structure = find_structure(name, text.sample(), options, spaced=separator == " ")
+        return cls(separator, structure, b"".join(data.splitlines(keepends=True)[: structure.start]))
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Cutter:
     dialect: Dialect | None = None
     whole_files: bool = False
 
-    def pieces(self, batches: Iterable[pa.RecordBatch]) -> Iterator[Piece | Problem]:
+    def pieces(self, batches: Iterable[pa.RecordBatch]) -> Iterator[Piece | ReadFailure]:
         """Stops at the first problem."""
         for (key, start), runs in groupby(_runs(batches), lambda run: (run[0][0].as_py(), run[1][0].as_py())):
             file = self.files[key]
@@ -87,7 +87,7 @@ class Cutter:
                         yield Piece(file.name, _placed(table, position, file.folders), encoding)
                     position += len(table)
             except InputError as error:
-                yield Problem(position, error, isinstance(error, _Torn))
+                yield ReadFailure(position, error, isinstance(error, _Torn))
                 return
 
     def _of_frames(self, chunks: Iterable[pa.Table]) -> Iterator[tuple[Table, str]]:
@@ -104,15 +104,15 @@ class Cutter:
             data, encoding = to_utf8(Upload(place, raw), self.options)
             check_lines(place, data, self.options)
             skip = 0
-            if not at and dialect.shape.header and data.strip():
+            if not at and dialect.structure.header and data.strip():
                 dialect = self._own_dialect(name, data)
-                skip = dialect.shape.start
+                skip = dialect.structure.start
             elif not at and data.startswith(dialect.opening):
-                skip = dialect.shape.start
+                skip = dialect.structure.start
             at += len(raw)
             if data[len(dialect.opening) * bool(skip) :].strip():
                 yield (
-                    self._table(Text(place, data, dialect.separator), replace(dialect.shape, start=skip)),
+                    self._table(Text(place, data, dialect.separator), replace(dialect.structure, start=skip)),
                     encoding,
                 )
 
@@ -121,21 +121,21 @@ class Cutter:
         if data.startswith(self.dialect.opening):
             return self.dialect
         own = Dialect.of(name, data, self.options)
-        if not self.whole_files and (own.separator, own.shape.names) != (
+        if not self.whole_files and (own.separator, own.structure.names) != (
             self.dialect.separator,
-            self.dialect.shape.names,
+            self.dialect.structure.names,
         ):
             raise _Torn(f"{name} has a header of its own.")
         return own
 
-    def _table(self, text: Text, shape: Shape) -> Table:
+    def _table(self, text: Text, structure: RowStructure) -> Table:
         try:
-            table = text.table(shape)
+            table = text.table(structure)
         except InputError as error:
             if not self.whole_files and text.data.count(b'"') % 2:
                 raise _Torn(str(error)) from None
             raise
-        dialect = {"separator": text.separator, "header": shape.header, "skip_rows": shape.skip}
+        dialect = {"separator": text.separator, "header": structure.header, "skip_rows": structure.skip}
         return tidy(replace(table, dialect=dialect))
 
 

@@ -16,7 +16,7 @@ import polars as pl
 
 from mining import itemsets as local
 from mining.algorithms import algorithm_for
-from mining.algorithms.output import Overflow
+from mining.algorithms.kernels.output import Overflow
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.rows import Rows

@@ -17,10 +17,10 @@ import pyarrow.compute as pc
 from mining.core.job import Job
 from mining.errors import InputError
 from mining.reading import ReadOptions, Upload, load
+from mining.reading.formats.delimited import to_utf8
 from mining.reading.table import distinct_names
-from mining.reading.text import to_utf8
 from mining.spark.cluster import cause_of, watched
-from mining.spark.pieces import ROW_BITS, Cutter, Dialect, File, Piece, Problem, end_of_records
+from mining.spark.pieces import ROW_BITS, Cutter, Dialect, File, Piece, ReadFailure, end_of_records
 from mining.text.words import listed
 
 HEAD_ROWS = 50_000
@@ -38,7 +38,7 @@ WHOLE_FILES = {"spark.sql.files.maxPartitionBytes": str(2**50), "spark.sql.files
 
 
 @dataclass(frozen=True)
-class Source:
+class OpenedData:
     """`head` is the start of one file, and `size` about the number of rows in all.
 
     Files have an order of rows that every reading repeats, and a DataFrame may not.
@@ -68,7 +68,7 @@ def configured(session: Any, settings: Mapping[str, str]) -> Iterator[None]:
             session.conf.unset(name) if value is None else session.conf.set(name, value)
 
 
-def of_frame(frame: Any, options: ReadOptions, job: Job) -> Source:
+def of_frame(frame: Any, options: ReadOptions, job: Job) -> OpenedData:
     """Instants are read as the clock showed them in `time_zone`, or else in the session's."""
     from pyspark.sql import functions as sql
 
@@ -78,13 +78,17 @@ def of_frame(frame: Any, options: ReadOptions, job: Job) -> Source:
     rows = _plain(frame, sql.lit(0).cast("long"), block, dict.fromkeys(frame.columns, zone), ())
     cutter = Cutter({0: File("The frame", 0, {})}, options, distinct_names(frame.columns))
     head, size = watched(session.sparkContext, "Counting rows", lambda: (_head(rows), rows.count()), job)
-    return Source("a DataFrame", rows, cutter, _first_piece("The frame", cutter, head), size, has_order=False)
+    return OpenedData(
+        "a DataFrame", rows, cutter, _first_piece("The frame", cutter, head), size, has_order=False
+    )
 
 
-def of_paths(session: Any, paths: Sequence[str | PathLike[str]], options: ReadOptions, job: Job) -> Source:
+def of_paths(
+    session: Any, paths: Sequence[str | PathLike[str]], options: ReadOptions, job: Job
+) -> OpenedData:
     """Files, folders and patterns. Their format is that of the largest file."""
 
-    def open() -> Source:
+    def open() -> OpenedData:
         found = _Found.at(session, [fspath(path) for path in paths])
         return (_of_parquet if _is_parquet(session, found.largest) else _of_text)(found, options)
 
@@ -148,16 +152,16 @@ def _places() -> tuple[Any, Any]:
     return sql.xxhash64("_metadata.file_path").alias("file"), sql.col("_metadata.file_block_start")
 
 
-def _of_parquet(found: _Found, options: ReadOptions) -> Source:
+def _of_parquet(found: _Found, options: ReadOptions) -> OpenedData:
     schema, frame = _arrow_schema(found.session, found.largest), found.load("parquet")
     times = {field.name: field.type for field in schema if pa.types.is_timestamp(field.type)}
     zones = {name: time.tz for name, time in times.items() if time.tz}
     rows = _plain(frame, *_places(), zones, [name for name, time in times.items() if time.unit == "ns"])
     cutter = Cutter(found.files, options, distinct_names(frame.columns))
-    return Source(found.name, rows, cutter, _first_piece(found.name, cutter, _head(rows)), frame.count())
+    return OpenedData(found.name, rows, cutter, _first_piece(found.name, cutter, _head(rows)), frame.count())
 
 
-def _of_text(found: _Found, options: ReadOptions) -> Source:
+def _of_text(found: _Found, options: ReadOptions) -> OpenedData:
     lines = found.load("text")
     rows = lines.select(*_places(), lines["value"].cast("binary"))
     with configured(found.session, WHOLE_FILES):
@@ -166,7 +170,7 @@ def _of_text(found: _Found, options: ReadOptions) -> Source:
     text = b"".join(line + b"\n" for line in head["value"].to_pylist())
     cutter = Cutter(found.files, options, dialect=_dialect(found.name, text[: end_of_records(text)], options))
     size = sum(size * (_PACKING if address.endswith(_PACKED) else 1) for address, size, _ in found.listing)
-    return Source(
+    return OpenedData(
         found.name, rows, cutter, _first_piece(found.name, cutter, head), size * len(head) // len(text)
     )
 
@@ -177,7 +181,7 @@ def _head(rows: Any) -> pa.Table:
 
 def _first_piece(name: str, cutter: Cutter, head: pa.Table) -> Piece:
     first = next(replace(cutter, whole_files=True).pieces(head.to_batches()), None)
-    if isinstance(first, Problem):
+    if isinstance(first, ReadFailure):
         raise first.error
     if first is None:
         raise InputError(f"{name} has no rows of data.")

@@ -1,6 +1,6 @@
 """What no single part of the data can settle: how it is to be read, and what its items are called.
 
-Each piece is summed up in a `Survey`, and surveys merge. None grows with the number of lines.
+Each piece is summed up in a `PiecesSummary`, and surveys merge. None grows with the number of lines.
 """
 
 from collections.abc import Iterator
@@ -13,13 +13,13 @@ import polars as pl
 from mining.baskets import number_names
 from mining.errors import InputError
 from mining.reading import Plan, patterns
-from mining.reading.cleaning import item_columns
+from mining.reading.cleaning.lines import item_columns
 from mining.reading.column import Column, first_rows
-from mining.reading.layouts import LAYOUTS
 from mining.reading.options import FIGURES
-from mining.reading.spelling import commonest_spellings, name_key
 from mining.reading.table import Table
-from mining.spark.pieces import Piece, Problem, joined
+from mining.reading.values.layouts import LAYOUTS
+from mining.reading.values.spelling import commonest_spellings, name_key
+from mining.spark.pieces import Piece, ReadFailure, joined
 from mining.spark.sources import HEAD_ROWS
 
 _MOST_FORMS = 4000  # Enough for every day of ten years.
@@ -28,7 +28,7 @@ _FACTS = {"column": pl.String, "item": pl.String, "spelling": pl.String, "lines"
 
 
 @dataclass(frozen=True)
-class Survey:
+class PiecesSummary:
     """`head` has the input's first rows, and `witnesses` a row for each way of writing a date or a number.
 
     `spellings` counts those of items, their facts, stores and attributes. `facts` counts each item's codes
@@ -42,7 +42,7 @@ class Survey:
     levels: tuple[str, ...] = ()
     encodings: frozenset[tuple[str, str]] = frozenset()
     hashes: frozenset[int] = frozenset()
-    problem: Problem | None = None
+    problem: ReadFailure | None = None
 
     @classmethod
     def of(cls, piece: Piece, plan: Plan) -> Self:

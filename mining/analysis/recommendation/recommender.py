@@ -19,7 +19,7 @@ from mining.core.results import Table
 from mining.core.rows import Rows
 from mining.core.sparse import singles
 from mining.errors import InputError
-from mining.reading.spelling import name_key
+from mining.reading.values.spelling import name_key
 from mining.text.rules import sentence
 from mining.text.words import counted, listed, percent
 from mining.thresholds import Thresholds

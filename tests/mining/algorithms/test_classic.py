@@ -8,8 +8,9 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from mining import Baskets, Cancelled, InputError, Job, TooManyPatterns, mine_itemsets, read_baskets
-from mining.algorithms import apriori_dp, apriori_tid, bonsai, fptree, levels, output
-from mining.algorithms.problem import Limits
+from mining.algorithms import apriori_dp, apriori_tid, bonsai, levelwise
+from mining.algorithms.kernels import fptree, output
+from mining.algorithms.kernels.problem import Limits
 from mining.analysis.synthetic import generate_baskets
 
 APRIORIS = ["apriori", "apriori-dp", "apriori-tid"]
@@ -81,7 +82,7 @@ def test_itemsets_below_the_minimum_length_do_not_use_up_the_budget(algorithm):
 
 @pytest.mark.parametrize("algorithm", APRIORIS)
 def test_apriori_says_so_when_only_the_way_to_a_result_is_too_large(algorithm, monkeypatch):
-    monkeypatch.setattr(levels, "BUDGET", 10_000)
+    monkeypatch.setattr(levelwise, "BUDGET", 10_000)
     with pytest.raises(InputError, match="fp-bonsai"):
         mine_itemsets(ONE_BIG_BASKET, min_count=1, min_length=59, algorithm=algorithm, budget=1000)
     with pytest.raises(TooManyPatterns):

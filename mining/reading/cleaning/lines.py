@@ -1,0 +1,268 @@
+"""Apply a `Plan` to a table: baskets, and the ledger of what became of each line. Nothing is guessed here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from mining.baskets import Baskets, commonest, merge_lines, number_names, sum_lines
+from mining.core.job import Job
+from mining.core.rows import Rows
+from mining.reading import patterns
+from mining.reading.cleaning.figures import line_figures, with_status
+from mining.reading.column import Column, Ids, Mask, first_rows
+from mining.reading.detect.receipts import Times, label_baskets, number_baskets, row_times
+from mining.reading.ledger import EXAMPLES, Ledger, LeftOut, Merge, Reason, by_reason
+from mining.reading.plan import Plan
+from mining.reading.table import Table
+from mining.reading.values.dates import NO_TIME, as_datetimes
+from mining.reading.values.layouts import LAYOUTS, Lines
+from mining.reading.values.spelling import level_name, list_merges, name_key, one_spelling
+
+# Each line's item id or -1, a catalog row per id, and the spellings that were merged.
+_Items = tuple[Ids, pl.DataFrame, tuple[Merge, ...]]
+
+_STAGE = "Making baskets"
+_REASONS = list(Reason)
+_NOTHING = 1e-9  # Weights that cancel, such as 0.1 + 0.2 - 0.3, need not sum to exactly zero.
+
+
+@dataclass
+class _Fates:
+    """For each line, 0 while it is kept, or else 1 + the index of the first reason that left it out."""
+
+    codes: np.ndarray
+
+    @property
+    def kept(self) -> Mask:
+        return self.codes == 0
+
+    def leave_out(self, lines: Mask, reason: Reason) -> None:
+        if lines.any():
+            self.codes[lines & self.kept] = 1 + _REASONS.index(reason)
+
+
+def clean(table: Table, plan: Plan, job: Job | None = None) -> tuple[Baskets, Ledger]:
+    """The work goes through the shared pool, so this must not be called from inside it."""
+    job, options = job or Job(), plan.options
+    lines = job.run(_STAGE, lambda: LAYOUTS[options.layout or "item-per-line"](table, plan))
+    steps: list[Callable[[], Any]] = [
+        lambda: _baskets(table, plan),
+        lambda: _items(table, lines, plan),
+        lambda: line_figures(table, options) if plan.by_line else _quantities(lines),
+    ]
+    parts = job.map(_STAGE, lambda step: step(), steps)
+    return job.run(_STAGE, lambda: _assemble(table, plan, lines, *parts))
+
+
+def _assemble(
+    table: Table,
+    plan: Plan,
+    lines: Lines,
+    grouped: tuple[Ids, pl.DataFrame],
+    named: _Items,
+    figures: pl.DataFrame,
+) -> tuple[Baskets, Ledger]:
+    options, (row_baskets, info), (ids, catalog, merges) = plan.options, grouped, named
+    owners = row_baskets if plan.by_line else row_baskets[lines.rows]
+    n = int(row_baskets.max(initial=-1)) + 1
+    fates = _Fates(np.zeros(len(owners), np.uint8))
+    fates.leave_out(owners < 0, Reason.BLANK_ID)
+    fates.leave_out(ids < 0, Reason.BLANK_ITEM)
+    if options.leave_out:
+        key = name_key if options.merge_names else pl.Series.clone
+        chosen = key(catalog["item"]).is_in(key(pl.Series(options.leave_out)).implode())
+        fates.leave_out(np.append(chosen.to_numpy(), False)[ids], Reason.CHOSEN)
+    counted = "quantity" in figures.columns
+    if options.status and plan.by_line:
+        figures, voids = with_status(figures, table[options.status], owners, ids)
+        fates.leave_out(voids, Reason.VOID)
+    rows, sums = _merge(owners, ids, figures, n, fates, options.max_basket_size)
+
+    # A row that listed nothing, like an all-zero one, is a basket. One that lost all of its lines is not.
+    had_lines = np.zeros(n + 1, np.bool_)
+    had_lines[owners] = True
+    stays = (rows.sizes > 0) | ~had_lines[:n]
+    sold = np.zeros(catalog.height, np.bool_)
+    sold[rows.ids] = True
+    baskets = Baskets(
+        Rows.from_sizes(
+            rows.sizes[stays], rows.ids if sold.all() else (sold.cumsum(dtype=np.int32) - 1)[rows.ids]
+        ),
+        catalog.filter(sold),
+        info.filter(stays) if info.width else info,
+        sums.drop(*plan.unread, *["quantity"] * (not counted), strict=False),
+        options.currency or "",
+        plan.unread,
+    )
+    amounts = figures["amount"] if baskets.has("amount") else None
+    return baskets, _ledger(table, lines, fates, amounts, len(rows.ids), merges)
+
+
+def _quantities(lines: Lines) -> pl.DataFrame:
+    return pl.DataFrame() if lines.quantities is None else lines.quantities.to_frame("quantity")
+
+
+def _baskets(table: Table, plan: Plan) -> tuple[Ids, pl.DataFrame]:
+    """Each row's basket, and each basket's id, earliest time, and first value in each other column."""
+    options, times = plan.options, row_times(table, plan)
+    baskets, first = number_baskets(table, plan, times)
+
+    def per_basket(column: Column, fold: bool = True) -> pl.Series:
+        rows = first if column.fill == 1 else first_rows(baskets, len(first), column.filled)
+        values = one_spelling(column) if fold and options.merge_names else column.values
+        return values.gather(column.codes[rows]).set(pl.Series(rows < 0), None)
+
+    info = {"basket": label_baskets(table, plan, times, first)} if options.basket else {}
+    if times is not None and "time" not in plan.unread:
+        info["time"] = as_datetimes(_earliest(times, baskets, len(first)))
+    if options.store:
+        info["store"] = per_basket(table[options.store].blanked(patterns.NULL))
+    if options.customer:
+        info["customer"] = per_basket(table[options.customer].blanked(patterns.ANONYMOUS), fold=False)
+    for name in options.attributes:
+        reserved = name in (
+            "basket",
+            "time",
+            "store",
+            "customer",
+            "hour",
+            "quantity",
+            "amount",
+            "cost",
+            "levels",
+        )
+        info[f"{name} (attribute)" if reserved else name] = per_basket(table[name])
+    return baskets, pl.DataFrame(info)
+
+
+def _earliest(times: Times, baskets: Ids, n: int) -> Times:
+    earliest = np.full(n + 1, NO_TIME)
+    np.minimum.at(earliest, baskets, times)
+    return earliest[:n]
+
+
+def item_columns(table: Table, lines: Lines, plan: Plan) -> tuple[Column, dict[str, Column]]:
+    """Each line's item, and its code and category levels, after any look-up in the catalog."""
+    options = plan.options
+    facts = {"code": table[options.code]} if options.code else {}
+    facts |= {level_name(name): table[name] for name in options.categories}
+    if not plan.by_line:
+        facts = {name: replace(column, codes=column.codes[lines.rows]) for name, column in facts.items()}
+    return (lines.items, facts) if plan.catalog is None else _look_up(plan, plan.catalog, lines.items, facts)
+
+
+def _items(table: Table, lines: Lines, plan: Plan) -> _Items:
+    options, (items, facts) = plan.options, item_columns(table, lines, plan)
+    spelled = (
+        one_spelling(items) if options.merge_names else items.spellings.set(items.values.is_null(), None)
+    )
+    names, numbers = number_names(spelled.alias("item"))
+    ids = numbers[items.codes]
+    known = [_per_item(column, ids, len(names), name != "code").alias(name) for name, column in facts.items()]
+    merges = list_merges(items.spellings, spelled) if len(names) < spelled.count() else ()
+    return ids, pl.DataFrame([names, *known]), merges
+
+
+def _look_up(
+    plan: Plan, catalog: pl.DataFrame, items: Column, facts: dict[str, Column]
+) -> tuple[Column, dict[str, Column]]:
+    """Items under the catalog's names, and their facts with the catalog's levels."""
+    key = facts["code"] if plan.catalog_role == "code" else items
+    found = name_key(key.values).to_frame("key").join(catalog, on="key", how="left", maintain_order="left")
+    levels = {cells.name: key.respelled(cells) for cells in found.drop("key", "item", strict=False)}
+    if "item" not in found.columns:
+        return items, facts | levels
+    names = found["item"] if plan.catalog_names_all else found["item"].fill_null(key.values)
+    named = key.respelled(names)
+    if plan.catalog_role == "code" and not plan.catalog_names_all:
+        own = ~key.where(found["item"].is_not_null())
+        both = Column.stack([named, items])
+        named = both.take(np.arange(len(items)) + own * len(items))
+    # The code of just one of its products would say nothing about an item that is a whole category.
+    coded = {"code": key} if named.distinct > key.distinct / 2 else {}
+    return named, coded | facts | levels
+
+
+def _per_item(column: Column, ids: Ids, n: int, fold: bool) -> pl.Series:
+    """The value that most of each item's lines have."""
+    values = one_spelling(column) if fold else column.values
+    some = np.zeros(n + 1, np.int32)
+    some[ids] = column.codes
+    mixed = np.zeros(n + 1, np.bool_)
+    mixed[ids[some[ids] != column.codes]] = True
+    usual = values.gather(some[:n])
+    if mixed[:n].any():
+        mixed[n] = False
+        lines = np.flatnonzero(mixed[ids])
+        distinct, numbers = number_names(values)  # Numbers are quicker to tally than text.
+        held = pl.Series(numbers).replace(-1, None).gather(column.codes[lines])
+        usual = distinct.gather(commonest(held, ids[lines], n)).zip_with(pl.Series(mixed[:n]), usual)
+    return usual
+
+
+def _merge(
+    owners: Ids, ids: Ids, figures: pl.DataFrame, n: int, fates: _Fates, max_size: int | None
+) -> tuple[Rows, pl.DataFrame]:
+    """Merge the kept lines, then drop what was not bought on balance, and the baskets over the size limit."""
+    kept = fates.kept
+    if not kept.all():
+        owners, ids, figures = owners[kept], ids[kept], figures.filter(kept) if figures.width else figures
+    rows, entries = merge_lines(owners, ids, n)
+    sums = sum_lines(figures, entries, len(rows.ids))
+    bought = np.ones(len(rows.ids), np.bool_)
+    left = _Fates(np.zeros(len(entries), np.uint8))
+    if figures.width and (balance := _balance(figures)) is not None:
+        plain = "quantity" in figures.columns and not figures["quantity"].has_nulls()
+        net = sums["quantity"].to_numpy() if plain else np.bincount(entries, balance, len(bought))
+        bought = net > (_NOTHING if "quantity" in figures.columns else -_NOTHING)
+        unsold = ~bought[entries]
+        left.leave_out(unsold & (balance < 0), Reason.RETURN)
+        left.leave_out(unsold & (balance > 0), Reason.RETURNED)
+        left.leave_out(unsold, Reason.ZERO)
+    sizes = rows.sizes if bought.all() else rows.sizes - np.bincount(rows.owners[~bought], minlength=n)
+    if max_size and (giant := sizes > max_size).any():
+        left.leave_out(giant[owners], Reason.GIANT)
+        bought &= ~giant[rows.owners]
+        sizes[giant] = 0
+    fates.codes[kept] = left.codes
+    return (
+        (rows, sums)
+        if bought.all()
+        else (Rows.from_sizes(sizes, rows.ids[bought]), sums.filter(bought) if sums.width else sums)
+    )
+
+
+def _balance(figures: pl.DataFrame) -> np.ndarray | None:
+    """What each line adds to or takes from its item: its quantity, or else its amount."""
+    amounts = figures.get_column("amount", default=None)
+    if "quantity" not in figures.columns:
+        return None if amounts is None else amounts.fill_null(0).to_numpy()
+    quantities = figures["quantity"]
+    if amounts is not None and quantities.has_nulls():
+        quantities = quantities.fill_null(1.0 - 2.0 * (amounts < 0))
+    return quantities.fill_null(1).to_numpy()
+
+
+def _ledger(
+    table: Table, lines: Lines, fates: _Fates, amounts: pl.Series | None, kept: int, merges: tuple[Merge, ...]
+) -> Ledger:
+    money = None if amounts is None else amounts.fill_null(0).to_numpy()
+    gone = np.flatnonzero(fates.codes)
+    left_out = list(table.left_out)
+    for code in np.unique(fates.codes[gone]):
+        these = gone[fates.codes[gone] == code]
+        amount = None if money is None else float(money[these].sum())
+        examples = table.examples(lines.rows[these[:EXAMPLES]])
+        left_out.append(LeftOut(_REASONS[code - 1], len(these), amount, examples))
+    return Ledger(
+        read=len(fates.codes) + sum(part.lines for part in table.left_out),
+        left_out=by_reason(left_out),
+        merged=len(fates.codes) - len(gone) - kept,
+        kept=kept,
+        gross=None if money is None else float(money.clip(min=0).sum()),
+        returned=None if money is None else abs(float(money.clip(max=0).sum())),
+        merges=merges,
+    )

@@ -1,0 +1,151 @@
+"""Which columns hold quantities and money, and in which currency."""
+
+import numpy as np
+import polars as pl
+
+from mining.errors import InputError
+from mining.reading import patterns, vocabulary
+from mining.reading.column import Column, differs, follows
+from mining.reading.detect.roles import Roles
+from mining.reading.options import FIGURES, ReadOptions
+from mining.reading.values.numbers import currency_of, decimal_marks, in_doubt, parse_numbers
+
+# What each column ends up in.
+_FEEDS = {
+    "quantity": "quantity",
+    "price": "amount",
+    "amount": "amount",
+    "cost": "cost",
+    "unit_cost": "cost",
+    "profit": "cost",
+}
+
+
+def find_figures(roles: Roles, options: ReadOptions) -> str:
+    """Give out the roles of numbers, and return the decimal mark."""
+    for feed in ("amount", "cost"):  # Stating one way to a figure rules out the others.
+        if any(roles[role] for role in _ways_to(feed)):
+            roles.given.update({role: () for role in _ways_to(feed) if role not in roles.stated})
+    unread = {}
+    for role in FIGURES:
+        found = roles.named(role, lambda column: column.share("%") < 0.5)
+        found = [column for column in found if not (role == "amount" and _is_basket_total(roles, column))]
+        roles.give(role, *(list(filter(_readable, found)) or found)[:1])
+        if (column := roles[role]) and not _readable(column):
+            example = next(iter(column.sample.filter(parse_numbers(column.sample, ".").is_null())), "")
+            message = f"{column.name} is not used: it holds {example[:40]!r}, which is no number."
+            unread[_FEEDS[role]], roles.given[role] = InputError(message, role), ()
+    if options.header is False and len(signed := list(filter(_holds_returns, roles.free()))) == 1:
+        roles.give("quantity", *signed)
+    roles.unread |= {feed: why for feed, why in unread.items() if not any(roles[r] for r in _ways_to(feed))}
+    decimal = options.decimal or _find_decimal(roles)
+    _check_meanings(roles, decimal)
+    for column in filter(None, map(roles.__getitem__, FIGURES)):
+        roles.note_unread_cells(column, column.parsed(parse_numbers, decimal), "number")
+    return decimal
+
+
+def find_currency(roles: Roles) -> str | None:
+    """The currency beside the amounts, or in a column of its own."""
+    for column in roles.table.columns:
+        if (
+            vocabulary.is_currency(column.name)
+            and column.distinct
+            and column.share(f"^(?:{patterns.CURRENCY})$") == 1
+        ):
+            if column.distinct == 1:
+                return column.sample[0]
+            roles.notes.append(f"{column.name} names several currencies. Amounts are added as they stand.")
+            return None
+    return next(filter(None, (currency_of(c) for role in ("amount", "price") if (c := roles[role]))), None)
+
+
+def _ways_to(feed: str) -> list[str]:
+    return [role for role in FIGURES if _FEEDS[role] == feed]
+
+
+def _readable(column: Column) -> bool:
+    known = column.sample.filter(~column.sample.str.contains(patterns.UNKNOWN))
+    return 0 < len(known) <= 2 * parse_numbers(known, ".").count()
+
+
+def _holds_returns(column: Column) -> bool:
+    """Small whole numbers of which some are negative are quantities, even with no name to say so."""
+    counts = column.share(r"^[-+]?[1-9]\d?$") > 0.9 and column.share("^-") <= 0.5
+    return counts and column.values.str.contains(r"^-\d").any()
+
+
+def _is_basket_total(roles: Roles, column: Column) -> bool:
+    """Whether a "total" stands once per basket, or alike on all of its lines."""
+    baskets = roles.groups("basket")
+    later_lines = differs(np.arange(len(baskets), dtype=np.int32), baskets).sum()
+    if not vocabulary.is_vague(column.name, "amount") and later_lines < 20:
+        return False
+    return bool(later_lines and column.distinct > 1 and follows(roles.head(column), baskets, 0.01))
+
+
+def _find_decimal(roles: Roles) -> str:
+    columns = {role: column for role in FIGURES if (column := roles[role])}
+    marks = set().union(*map(decimal_marks, columns.values()))
+    if len(marks) == 1:
+        return marks.pop()
+    semicolons = roles.table.dialect.get("separator") == ";"
+    for role, column in columns.items():
+        doubtful = column.values.filter(in_doubt(column)).sort()
+        if len(doubtful) and (marks or semicolons or doubtful.str.contains(",").any()):
+            message = (
+                f"{column.name} has numbers such as {doubtful[0]}. Is the decimal mark a point or a comma?"
+            )
+            feeds = {
+                _FEEDS[role],
+                *(_FEEDS[r] for r in ("price", "unit_cost") if role == "quantity" and roles[r]),
+            }
+            roles.unread |= dict.fromkeys(feeds, InputError(message, "decimal", [".", ","]))
+    return "."
+
+
+def _check_meanings(roles: Roles, decimal: str) -> None:
+    """Names mislead: "amount" may count units, "price" may be the line's total, and "cost" a unit's."""
+
+    def move(role: str, to: str) -> None:
+        if roles[role] and not roles[to] and not {role, to} & roles.stated:
+            roles.given[to], roles.given[role] = roles.given[role], ()
+
+    amount = roles["amount"]
+    if (
+        amount
+        and vocabulary.squash(amount.name) == "amount"
+        and roles["price"]
+        and amount.share(r"^-?\d{1,3}$") == 1
+    ):
+        sizes = parse_numbers(amount.sample, decimal).abs()
+        if (sizes <= 3).sum() > len(sizes) / 2:
+            move("amount", "quantity")
+    if (
+        (price := roles["price"])
+        and vocabulary.rank(price.name, "price") != 0
+        and _grows(roles, price, decimal)
+    ):
+        move("price", "amount")
+    if (cost := roles["cost"]) and _grows(roles, cost, decimal) is False:
+        move("cost", "unit_cost")
+    if roles["amount"] and roles["price"]:
+        roles.given["spare price"] = roles.given.pop("price")
+
+
+def _grows(roles: Roles, column: Column, decimal: str) -> bool | None:
+    """Whether an item's figure grows with its quantity, or stays the same. None if too few lines tell."""
+    if not (quantity := roles["quantity"]):
+        return None
+    items = roles.groups("item")
+    n, x = (c.parsed(parse_numbers, decimal).gather(c.codes[: len(items)]) for c in (quantity, column))
+    lines = pl.DataFrame({"item": items, "n": n, "x": x}).filter(pl.col("n") >= 1, pl.col("x") > 0)
+    least = lines.sort("n").group_by("item").agg(pl.first("n", "x").name.suffix("0"))
+    more = lines.join(least, on="item").filter(pl.col("n") >= 2 * pl.col("n0"))
+    power = more.select((pl.col("x") / pl.col("x0")).log() / (pl.col("n") / pl.col("n0")).log()).to_series()
+    grows, stays = (power - 1).abs() < 0.25, power.abs() < 0.25
+    return (
+        None
+        if len(power) < 3 or max(grows.sum(), stays.sum()) < 0.6 * len(power)
+        else grows.sum() > stays.sum()
+    )

@@ -1,0 +1,1 @@
+"""The first step: from the bytes of any format, or from a frame, to a `Table` of text."""

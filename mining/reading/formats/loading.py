@@ -1,0 +1,130 @@
+"""From any source to one `Table`. A format is recognised by its content, not by its file's name."""
+
+import json
+import re
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from mining.errors import InputError
+from mining.reading import vocabulary
+from mining.reading.cell_lists import cells_by_row
+from mining.reading.formats.delimited import Text, check_lines, find_separator, to_utf8, with_plain_cells
+from mining.reading.formats.files import Upload, fetch, unpack
+from mining.reading.formats.frames import SplitCells, from_frame, from_parquet, from_workbook, is_frame
+from mining.reading.formats.json_records import from_json
+from mining.reading.formats.row_structure import find_structure
+from mining.reading.formats.toolkits import ARFF, SPMF, from_arff, from_spmf
+from mining.reading.options import ReadOptions
+from mining.reading.table import Cells, Table, stack, tidy
+
+
+def load(source: Any, options: ReadOptions) -> Table:
+    """The rows of a path, an `Upload` or a frame, or of a list of them with the same columns."""
+    several = isinstance(source, list | tuple) and not isinstance(source, Upload)
+    tables: dict[str, Table] = {}
+    for one in source if several else [source]:
+        for name, table in _tables(one, options):
+            tables[f"{name} ({len(tables) + 1})" if name in tables else name] = tidy(table)
+    if not tables:
+        raise InputError("No file was given.")
+    archived = len(tables) > 1 and (not several or len(source) == 1)
+    table = stack(tables, "sheet" if archived else None)
+    if not len(table):
+        raise InputError(f"{next(iter(tables))} has no rows of data.")
+    table = replace(table, sheets=list(tables)) if archived else table
+    return _from_vertical(table) if options.layout == "vertical" else table
+
+
+def _tables(source: Any, options: ReadOptions) -> list[tuple[str, Table]]:
+    if is_frame(source):
+        return [("The frame", from_frame(source, options))]
+    if hasattr(source, "read"):
+        data = source.read()
+        source = Upload(
+            str(getattr(source, "name", "The file")), data.encode() if isinstance(data, str) else data
+        )
+    if not isinstance(source, Upload | str | PathLike):
+        raise InputError(
+            f"Baskets are read from a path or a pandas or Polars frame, not from a {type(source).__name__}. "
+            "For lists of items, use Baskets.from_lists."
+        )
+    files = unpack(fetch(source, options), options)
+    # Each file is popped as it is passed on, so that its bytes are freed as soon as they are decoded.
+    return [
+        (files[0].name, _table(files.pop(0), options, isinstance(source, Upload))) for _ in range(len(files))
+    ]
+
+
+def _table(file: Upload, options: ReadOptions, uploaded: bool) -> Table:
+    if file.data.startswith(b"PAR1"):
+        return from_parquet(file, options, limited=uploaded)
+    if file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        split, sheet, sheets = from_workbook(file, options)
+        return replace(_tabulate(split, options, sheet=sheet), sheets=sheets)
+    name, (data, encoding) = file.name, to_utf8(file, options)
+    del file
+    if data.startswith(b"```"):  # Copied out of a chat, fence and all.
+        data = b"\n" + data.partition(b"\n")[2].rstrip().removesuffix(b"```")
+    if not data or data.isspace():
+        raise InputError(f"{name} is empty.")
+    if (table := _json(name, data)) is not None:
+        return table
+    check_lines(name, data, options)
+    if ARFF.match(data):
+        return from_arff(name, data)
+    if SPMF.match(data):
+        return from_spmf(name, data)
+    return _delimited(name, data, options, encoding=encoding)
+
+
+def _json(name: str, data: bytes) -> Table | None:
+    """None for text that only starts like JSON, as `{milk,eggs}` and `['milk']` do."""
+    try:
+        start = re.match(rb"(?:\s|//[^\n]*+)*+(?=[\[{])", data)
+        return start and from_json(name, b"\n" * start[0].count(b"\n") + data[start.end() :])
+    except json.JSONDecodeError as error:
+        if re.search(r"(?i)\.(nd)?jsonl?$", name) or re.match(rb'[\s\[]*\{\s*"[^"]*"\s*:|\s*\[\s*\[', data):
+            raise InputError(f"Line {error.lineno:,} of {name} is not valid JSON: {error.msg}.") from None
+        return None
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply to be a table.") from None
+
+
+def _delimited(name: str, data: bytes, options: ReadOptions, **dialect: Any) -> Table:
+    separator = find_separator(name, data, options)
+    data = with_plain_cells(data) if separator == "," else data
+    return _tabulate(Text(name, data, separator), options, separator=separator, **dialect)
+
+
+def _tabulate(raw: Text | SplitCells, options: ReadOptions, **dialect: Any) -> Table:
+    sample = raw.sample()
+    if _is_wrapped(sample) and not options.separator:
+        cells = raw.cells.to_series().fill_null("") if isinstance(raw, SplitCells) else raw.first_cells()
+        return _delimited(raw.name, "\n".join(cells).encode(), options)
+    structure = find_structure(raw.name, sample, options, spaced=dialect.get("separator") == " ")
+    table = raw.table(structure)
+    if structure.padding and (rest := table.rest):
+        table = replace(table, rest=rest.take(rest.column.where(rest.column.values != structure.padding)))
+    return replace(table, dialect={**dialect, "header": structure.header, "skip_rows": structure.skip})
+
+
+def _is_wrapped(sample: list[list[str]]) -> bool:
+    """A spreadsheet that opened a CSV file with the wrong separator holds each whole line in one cell."""
+    if not sample or not sample[0] or any(any(row[1:]) for row in sample):
+        return False
+    return sum(map(vocabulary.is_known, re.split("[,;\t|]", sample[0][0])[:100])) > 1
+
+
+def _from_vertical(table: Table) -> Table:
+    """Rows of an item and then its baskets' ids, as a table of an item and an id per row."""
+    if not table.columns or (len(table.columns) == 1 and not (table.rest and len(table.rest.rows))):
+        raise InputError("The vertical layout needs an item and then basket ids on each line.", "layout")
+    item, *others = table.columns
+    everyone = np.arange(len(table), dtype=np.int32)
+    rows, cells = Cells.joined([*(Cells(everyone, column) for column in others), *filter(None, [table.rest])])
+    at, ids = cells_by_row(cells, cells.values.str.extract_all(r"""[^\s,;|\[\]{}()'"\x1f]+"""))
+    columns = [replace(item.take(rows[at]), name="item"), replace(ids, name="basket")]
+    return replace(table, columns=columns, lines=table.lines[rows[at]], rest=None, files=None)
