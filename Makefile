@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run quick test lint
 
 run: .venv/requirements.txt
 	$(BIN)/python -m mining serve $(ARGS)
+
+quick: .venv/requirements-dev.txt
+	$(BIN)/python -m pytest -m "not slow" $(ARGS)
 
 test: .venv/requirements-dev.txt
 	$(BIN)/python -m pytest $(ARGS)

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.core.pool import claim_threads
 from mining.core.rows import Rows, ids_of
 from mining.errors import InputError
 from mining.slices import Slice
@@ -92,6 +93,7 @@ class Baskets:
     @property
     def items(self) -> list[str]:
         """The names of the items that occur."""
+        claim_threads()
         return self.names.filter(self.counts > 0).to_list()
 
     @property
@@ -107,6 +109,7 @@ class Baskets:
 
     def has(self, role: str) -> bool:
         """Whether the data offers a column of `info` or `lines`, times of day ("hour") or "levels"."""
+        claim_threads()
         if role == "hour":
             return self.has("time") and (self.info["time"] != self.info["time"].dt.truncate("1d")).any()
         return bool(self.levels) if role == "levels" else role in self.info.columns + self.lines.columns
@@ -131,6 +134,7 @@ class Baskets:
 
     def keep(self, mask: NDArray[np.bool_]) -> Self:
         """The baskets for which `mask` is true."""
+        claim_threads()
         sizes = self.rows.sizes
         entries = np.repeat(mask, sizes)
         return replace(
@@ -172,6 +176,7 @@ class Baskets:
 
 def number_names(spelled: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
     """The distinct names in order, and the id of each of `spelled` among them: -1 for a null."""
+    claim_threads()
     names = spelled.drop_nulls().unique().sort()
     return names, spelled.cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.kernels.instructions import bare, helper, intersect, words_for
+from mining.algorithms.kernels.instructions import intersect, words_for
 from mining.algorithms.kernels.output import FULL, PATTERNS, ROOM, USED, Out, run_tasks
 from mining.algorithms.kernels.problem import Ints, Problem
 from mining.algorithms.kernels.projection import (
@@ -31,7 +31,7 @@ from mining.algorithms.kernels.projection import (
 from mining.algorithms.kernels.tasks import batches
 from mining.algorithms.kernels.trail import Trails
 from mining.algorithms.levelwise import ITEM, PARENT, keep_levels
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, helper, stopped
 from mining.core.job import Job
 
 

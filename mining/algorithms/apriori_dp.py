@@ -10,13 +10,12 @@ from functools import partial
 import numpy as np
 
 from mining.algorithms.apriori import climb, record, record_tasks
-from mining.algorithms.kernels.instructions import bare
 from mining.algorithms.kernels.output import Out
 from mining.algorithms.kernels.problem import Ints, Problem
 from mining.algorithms.kernels.tasks import batches
 from mining.algorithms.kernels.trail import Trails
 from mining.algorithms.levelwise import keep_levels
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, stopped
 from mining.core.job import Job
 
 _BAND_CELLS = 1 << 21

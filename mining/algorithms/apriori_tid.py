@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.algorithms.kernels.instructions import helper
 from mining.algorithms.kernels.problem import Ints, Problem
 from mining.algorithms.kernels.trail import Trails
 from mining.algorithms.levelwise import COUNT, ITEM, keep_levels
-from mining.core.compiling import kernel, stopped
+from mining.core.compiling import helper, kernel, stopped
 from mining.core.job import Job
 
 MOST_IDS = 1 << 23

@@ -7,8 +7,8 @@ neither finds anything. The counts of the itemsets that qualify stay exact.
 """
 
 from mining.algorithms.kernels.fptree import Base
-from mining.algorithms.kernels.instructions import helper
 from mining.algorithms.kernels.problem import Ints, Limits
+from mining.core.compiling import helper
 
 
 @helper

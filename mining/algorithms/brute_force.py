@@ -7,10 +7,10 @@ from math import comb
 
 import numpy as np
 
-from mining.algorithms.kernels.instructions import aligned_words, bare, intersect, words_for
+from mining.algorithms.kernels.instructions import aligned_words, intersect, words_for
 from mining.algorithms.kernels.output import Out, Patterns, collect, emit
 from mining.algorithms.kernels.problem import Ints, Problem
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, stopped
 from mining.core.job import Job
 from mining.errors import InputError
 

@@ -14,7 +14,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mining.algorithms.kernels.instructions import bare, helper, intersect, words_for
+from mining.algorithms.kernels.instructions import intersect, words_for
 from mining.algorithms.kernels.output import FULL, Out, Patterns, collect, emit
 from mining.algorithms.kernels.problem import Ints, Layout, Problem
 from mining.algorithms.kernels.projection import (
@@ -35,7 +35,7 @@ from mining.algorithms.kernels.projection import (
     searcher,
 )
 from mining.algorithms.kernels.witnesses import Root, faintly_witnessed, witnessed
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, helper, stopped
 from mining.core.job import Job
 
 # The columns of `Stack.levels`. The entries before _NEXT are witnesses, and the others are candidates,

@@ -7,7 +7,6 @@ The count of PXY is that of PX less the length of its diffset.
 
 import numpy as np
 
-from mining.algorithms.kernels.instructions import bare, helper
 from mining.algorithms.kernels.output import FULL, Out, Patterns, collect, emit
 from mining.algorithms.kernels.problem import Ints, Problem
 from mining.algorithms.kernels.projection import (
@@ -21,6 +20,7 @@ from mining.algorithms.kernels.projection import (
     occurrences_of,
     searcher,
 )
+from mining.core.compiling import bare, helper
 from mining.core.job import Job
 
 _FIRST, _NEXT, _END = range(3)  # The columns of `Stack.levels`: where a level's candidates are.

@@ -7,7 +7,7 @@ candidate. A candidate that all of the path's baskets hold is not searched (see 
 
 import numpy as np
 
-from mining.algorithms.kernels.instructions import bare, helper, intersect, words_for
+from mining.algorithms.kernels.instructions import intersect, words_for
 from mining.algorithms.kernels.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, run_tasks
 from mining.algorithms.kernels.problem import Ints, Problem
 from mining.algorithms.kernels.projection import (
@@ -28,7 +28,7 @@ from mining.algorithms.kernels.projection import (
     searcher,
 )
 from mining.algorithms.kernels.trail import REPEAT, UNLISTED, Trails
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, helper, stopped
 from mining.core.job import Job
 from mining.text.words import listed
 

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from mining.algorithms.bonsai import prune
 from mining.algorithms.kernels.fptree import NONE, Base, add_paths, link, note, plant, project, table_size
-from mining.algorithms.kernels.instructions import bare, helper, lowest_bit
+from mining.algorithms.kernels.instructions import lowest_bit
 from mining.algorithms.kernels.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, run_tasks, take_spare
 from mining.algorithms.kernels.problem import Ints, Problem
 from mining.algorithms.kernels.projection import item_batches
 from mining.algorithms.kernels.trail import REPEAT, UNLISTED, Trails
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, helper, stopped
 from mining.core.job import Job
 
 # The columns of `Forest.levels`. A tree's header entries run from FIRST to END, and NEXT is the one to mine.

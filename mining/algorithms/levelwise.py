@@ -5,16 +5,15 @@ items come first. The children of a node are found together, in the order of the
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from mining.algorithms import eclat
-from mining.algorithms.kernels.instructions import bare
 from mining.algorithms.kernels.output import Overflow, Written
 from mining.algorithms.kernels.problem import Ints, Limits, Problem
 from mining.algorithms.kernels.tasks import batches
 from mining.algorithms.kernels.trail import UNLISTED, Trails
+from mining.core.compiling import bare
 from mining.core.job import BUDGET, Job
 from mining.errors import InputError
 
@@ -26,7 +25,7 @@ def keep_levels(problem: Problem, job: Job, search: Callable[[Job], Iterator[Int
     # Itemsets below a minimum length or value must be held too, but are not the user's to pay for.
     constrained = problem.limits.min_length > 1 or problem.limits.min_value > 0
     most, items = max(job.budget, BUDGET) if constrained else job.budget, len(problem.ids)
-    inner = replace(job, budget=most - items)
+    inner = job.twin(budget=most - items)
     found = [np.column_stack([np.full(items, -1), np.arange(items), problem.counts]).astype(np.int32)]
     try:
         for nodes in search(inner):

@@ -20,7 +20,8 @@ import psutil
 from mining.algorithms import eclat
 from mining.algorithms.kernels.output import Patterns, take_spare
 from mining.algorithms.kernels.problem import Problem
-from mining.core.job import WORKERS, Job
+from mining.core.job import Job
+from mining.core.pool import pool_size
 from mining.core.rows import Rows
 from mining.errors import InputError
 
@@ -95,8 +96,8 @@ def _mine(name: str, problem: Problem, job: Job) -> Patterns:
     # mlxtend tries every length up to the maximum, whether or not an itemset can be that long.
     longest = limits.max_length if limits.max_length < rows.sizes.max() else None
     request = (name, rows.starts, rows.ids, len(problem.ids), limits.min_count, longest)
-    # The pool runs at most WORKERS children at a time, so together they leave half of the free memory.
-    most_bytes = min(MOST_BYTES, psutil.virtual_memory().available // (2 * WORKERS))
+    # The pool runs one child for each thread, so together they leave half of the free memory.
+    most_bytes = min(MOST_BYTES, psutil.virtual_memory().available // (2 * pool_size()))
     answer = job.run(f"Mining with mlxtend's {name}", lambda: _ask(request, most_bytes, job))
     if answer is None:
         raise InputError(

@@ -2,34 +2,46 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Callable
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.extending import intrinsic, is_jitted
+from llvmlite import ir
 from platformdirs import user_cache_dir
 
+from mining.core.numba_internals import (
+    NO_PYTHON_ENTRY,
+    NO_REFERENCE_COUNTS,
+    cache_in,
+    instruction,
+    is_compiled,
+)
+
 _CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("basketlens"))
-# An intrinsic is called without its first argument, which a type checker cannot know.
-_instruction: Callable[[Any], Any] = intrinsic
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a function on first use, to run without the GIL, and keep the result on disk.
 
-    Numba notices an edit to a kernel's own file but not to the kernels that it calls, so the cache folder is
-    named after those too. Import such callees by name.
+    Numba notices an edit to a kernel's own file but not to the kernels and instructions that it calls, so the
+    cache folder is named after their files too. Import such callees by name.
     """
-    compiled = numba.njit(function, nogil=True, error_model="numpy")
-    sources = b"".join(Path(file).read_bytes() for file in sorted(_files(function.__globals__, {__file__})))
-    config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE / hashlib.sha1(sources).hexdigest())
-    with suppress(RuntimeError):  # No folder is writable: compile in every process.
-        compiled.enable_caching()
-    config.CACHE_DIR = usual
+    compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
+    cache_in(_CACHE / _fingerprint(function.__module__), compiled)
     return compiled
+
+
+def bare(function: Callable[..., Any]) -> Any:
+    """A kernel that allocates nothing, and so need not count references to each array that it touches."""
+    return kernel(function, **NO_REFERENCE_COUNTS)
+
+
+def helper(function: Callable[..., Any]) -> Any:
+    """A bare function that only kernels call. It is cached as a part of them."""
+    return numba.njit(function, error_model="numpy", **NO_REFERENCE_COUNTS, **NO_PYTHON_ENTRY)
 
 
 def inline(function: Callable[..., Any]) -> Any:
@@ -37,27 +49,32 @@ def inline(function: Callable[..., Any]) -> Any:
     return numba.njit(function, inline="always", error_model="numpy")
 
 
-def _files(module: dict[str, Any], seen: set[str]) -> set[str]:
-    seen.add(module["__file__"])
-    for value in list(module.values()):
-        if is_jitted(value) and value.py_func.__globals__["__file__"] not in seen:
-            _files(value.py_func.__globals__, seen)
+@cache
+def _fingerprint(module: str) -> str:
+    names = sorted(_modules_behind(module, {__name__, instruction.__module__}))
+    sources = (Path(str(sys.modules[name].__file__)).read_bytes() for name in names)
+    return hashlib.sha256(b"".join(sources)).hexdigest()[:40]
+
+
+def _modules_behind(module: str, seen: set[str]) -> set[str]:
+    """This module and, from the same package, each one with compiled code from which it imports a name."""
+    seen.add(module)
+    package = module.partition(".")[0] + "."
+    homes = {str(getattr(value, "__module__", "")) for value in vars(sys.modules[module]).values()}
+    for home in homes - seen:
+        if home.startswith(package) and any(map(is_compiled, vars(sys.modules[home]).values())):
+            _modules_behind(home, seen)
     return seen
 
 
-@_instruction
-def popcount(_typing: Any, word: Any) -> Any:
+@instruction(numba.int64)
+def popcount(builder: Any, word: Any) -> Any:
     """The number of set bits in a 64-bit word."""
-    return numba.int64(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
+    return builder.ctpop(word)
 
 
-@_instruction
-def stopped(_typing: Any, stop: Any) -> Any:
+@instruction(numba.boolean)
+def stopped(builder: Any, stop: Any) -> Any:
     """Whether `Job.stop` is set. A plain read would be moved out of the loop and never see it change."""
-
-    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        flag = context.make_array(stop)(context, builder, args[0]).data
-        value = builder.load_atomic(flag, "monotonic", 8, typ=context.get_value_type(stop.dtype))
-        return builder.icmp_signed("!=", value, value.type(0))
-
-    return numba.boolean(stop), generate
+    value = builder.load_atomic(stop, "monotonic", 8, typ=ir.IntType(64))
+    return builder.icmp_signed("!=", value, value.type(0))

@@ -9,6 +9,7 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from mining.core.pool import claim_threads
 from mining.errors import InputError
 
 _PIECE_IDS = 1 << 18
@@ -78,6 +79,7 @@ class Rows:
 
     def named(self, names: pl.Enum) -> pl.Series:
         """The rows as lists of names, with no Python object made for any."""
+        claim_threads()
         codes = np.ascontiguousarray(self.ids, code_type(names))
         values = pa.Array.from_buffers(pa.from_numpy_dtype(codes.dtype), len(codes), _buffers(codes))
         offsets = _buffers(np.ascontiguousarray(self.starts))
@@ -95,6 +97,7 @@ class Rows:
 
 def ids_of(items: Iterable[str], names: pl.Enum) -> NDArray[np.int32]:
     """The ids of the named items."""
+    claim_threads()
     wanted = pl.Series([str(item) for item in items], dtype=pl.String)
     ids = wanted.cast(names, strict=False).to_physical()
     if ids.has_nulls():

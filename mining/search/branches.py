@@ -59,7 +59,7 @@ class Search:
         """Raises `Overflow` past the budget."""
         branches, room = [], job.budget
         for required, excluded in self._cases():
-            branches.append(self._branch(np.flatnonzero(required), excluded, replace(job, budget=room)))
+            branches.append(self._branch(np.flatnonzero(required), excluded, job.twin(budget=room)))
             room -= branches[-1].size
             if room < 0:
                 raise Overflow

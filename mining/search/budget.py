@@ -5,9 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from mining.algorithms.kernels.output import MOST_PATTERNS, Overflow
+from mining.algorithms.kernels.output import Overflow
+from mining.core.arguments import expect
 from mining.core.job import Job
-from mining.errors import InputError, TooManyPatterns
+from mining.errors import TooManyPatterns
 
 # Past this budget, trials take long enough to settle for a result that nearly fills it, or for a count that
 # is close above one that does not fit.
@@ -29,11 +30,8 @@ class NoCountFits(TooManyPatterns):
 
 def with_budget(job: Job | None, budget: int | None) -> Job:
     """The job, or a twin with another budget that is cancelled along with it."""
-    if budget is None:
-        return job or Job()
-    if not isinstance(budget, int | float) or not budget >= 1:
-        raise InputError(f"budget must be a number of 1 or more, not {budget!r}.", "budget")
-    return replace(job or Job(), budget=int(min(budget, MOST_PATTERNS)))
+    job = Job() if job is None else expect(job, Job, "Write job=Job(...), or leave it out.")
+    return job if budget is None else replace(job, budget=budget)
 
 
 def too_many(size_at: SizeAt, low: int, high: int, what: str, job: Job) -> TooManyPatterns:

@@ -12,11 +12,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.kernels.instructions import bare, helper, prefetch
+from mining.algorithms.kernels.instructions import prefetch
 from mining.algorithms.kernels.problem import Ints
 from mining.algorithms.kernels.tasks import spread
 from mining.baskets import Baskets
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, helper, stopped
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.errors import InputError

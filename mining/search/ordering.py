@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.kernels.instructions import bare
 from mining.algorithms.kernels.problem import Ints
 from mining.algorithms.kernels.tasks import spread
+from mining.core.compiling import bare
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.errors import InputError

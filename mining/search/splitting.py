@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.kernels.instructions import bare, prefetch
+from mining.algorithms.kernels.instructions import prefetch
 from mining.algorithms.kernels.output import FULL, ITEMS, PATTERNS, ROOM, USED, Out, Written, run_tasks
 from mining.algorithms.kernels.problem import Ints
 from mining.algorithms.kernels.tasks import batches, spread
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, stopped
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.search.constraints import NO_MAX_LENGTH, Constraints, Mask

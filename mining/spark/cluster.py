@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import socket
-import subprocess
 import sys
 import tempfile
 import warnings
@@ -20,6 +19,7 @@ from typing import IO, Any, TypeVar
 from mining.algorithms.kernels.output import Overflow
 from mining.core.job import Job
 from mining.errors import InputError, TooManyPatterns
+from mining.spark.spark_internals import gateway, is_running, scratch_folder
 
 T = TypeVar("T")
 
@@ -44,11 +44,11 @@ def session(master: str = "local[*]", conf: Mapping[str, str] | None = None) -> 
     """A new `SparkSession`, whose log stays off the terminal. A local one listens on loopback only."""
     _check_pyspark()
     _check_java()
-    from pyspark import SparkConf, SparkContext
+    from pyspark import SparkConf
     from pyspark.sql import SparkSession
 
     _check_master(master)
-    if SparkContext._active_spark_context:
+    if is_running():
         raise InputError("Spark is running in this process already. Use that session.")
     local = master.startswith("local")
     settings = {"spark.app.name": "basketlens", **_USUAL, **(_LOOPBACK if local else {}), **(conf or {})}
@@ -105,11 +105,9 @@ def _start(conf: Any, log: IO[bytes]) -> Any:
     from py4j.protocol import Py4JError
     from pyspark import SparkContext
     from pyspark.errors import PySparkException
-    from pyspark.java_gateway import launch_gateway
 
     try:
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": log}
-        context = SparkContext(conf=conf, gateway=SparkContext._gateway or launch_gateway(conf, quiet))
+        context = SparkContext(conf=conf, gateway=gateway(conf, log))
     except (Py4JError, PySparkException, OSError) as error:
         log.seek(0)
         said = re.findall(r"(?m)^\W*(?:Error|Exception|java\.).*", log.read().decode(errors="replace"))
@@ -167,7 +165,7 @@ def ship(context: Any) -> None:
     """Unpack this package where workers look first. Numba cannot cache kernels that stay in a zip file."""
     if any(_ARCHIVE in name for name in context.listArchives):
         return
-    path = Path(context._temp_dir, _ARCHIVE)
+    path = scratch_folder(context) / _ARCHIVE
     with zipfile.ZipFile(path, "w") as archive:
         for file in _PACKAGE.rglob("*.py"):
             archive.write(file, file.relative_to(_PACKAGE))

@@ -21,6 +21,7 @@ from mining.reading.formats.delimited import to_utf8
 from mining.reading.table import distinct_names
 from mining.spark.cluster import cause_of, watched
 from mining.spark.pieces import ROW_BITS, Cutter, Dialect, File, Piece, ReadFailure, end_of_records
+from mining.spark.spark_internals import first_bytes, hadoop_path, parquet_note
 from mining.text.words import listed
 
 HEAD_ROWS = 50_000
@@ -128,8 +129,7 @@ class _Found:
     @property
     def largest(self) -> Any:
         """As a Hadoop path."""
-        jvm, file = self.session._jvm, max(self.listing, key=lambda file: file.length)
-        return jvm.org.apache.hadoop.fs.Path(jvm.java.net.URI(file.file_path))
+        return hadoop_path(self.session, max(self.listing, key=lambda file: file.length).file_path)
 
     @property
     def files(self) -> dict[int, File]:
@@ -194,11 +194,7 @@ def _folders(name: str) -> dict[str, str | None]:
 
 
 def _is_parquet(session: Any, location: Any) -> bool:
-    stream = location.getFileSystem(session._jsparkSession.sessionState().newHadoopConf()).open(location)
-    try:
-        start = bytes(stream.readNBytes(4))
-    finally:
-        stream.close()
+    start = first_bytes(session, location, 4)
     if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") or start.startswith(b"\xfd7z"):
         raise InputError(f"{location.getName()} is a workbook or an archive, and {_ONLY}.")
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -212,14 +208,12 @@ def _arrow_schema(session: Any, location: Any) -> pa.Schema:
     """What pandas or Polars noted in a Parquet file, and Spark passes over: time zones and nanoseconds."""
     from py4j.protocol import Py4JJavaError
 
-    parquet = session._jvm.org.apache.parquet.hadoop.ParquetFileReader
     try:
-        footer = parquet.readFooter(session._jsparkSession.sessionState().newHadoopConf(), location)
+        noted = parquet_note(session, location, "ARROW:schema")
     except Py4JJavaError:
         raise InputError(
             f"{location.getName()} is cut off or damaged, and cannot be read as Parquet."
         ) from None
-    noted = footer.getFileMetaData().getKeyValueMetaData().get("ARROW:schema")
     return pa.ipc.read_schema(pa.py_buffer(base64.b64decode(noted))) if noted else pa.schema([])
 
 

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.kernels.instructions import bare, helper
 from mining.algorithms.kernels.problem import Ints, Layout, Problem
 from mining.algorithms.kernels.tasks import batches
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, helper, stopped
 from mining.core.job import Job
 
 # The columns of a node. NONE is the root as a parent, the end of a chain as a link, and a dropped item.

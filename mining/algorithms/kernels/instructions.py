@@ -1,4 +1,4 @@
-"""Kernels without reference counts, and the vector instructions that their inner loops are made of.
+"""The vector instructions that the kernels' inner loops are made of.
 
 The vectors are LLVM's own, so each processor gets the widest instructions that it has. Nothing here checks
 bounds, and an array is always indexed as if it were flat.
@@ -10,30 +10,16 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from mining.core.compiling import kernel
+from mining.core.compiling import helper
+from mining.core.numba_internals import declare_function, instruction, variable
 
 BLOCK = 8  # Words in a vector. A bit set of more than one word is padded to whole blocks.
 LANES = 16  # 32-bit numbers in a vector.
 CHUNK = 32  # Bytes that `copy_bytes` moves at a time.
 
 _I8, _I32, _I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
-
-
-def bare(function: Callable[..., Any]) -> Any:
-    """A kernel that allocates nothing, and so need not count references to each array that it touches."""
-    compiled = kernel(function)
-    compiled.targetoptions.update(_nrt=False, no_cfunc_wrapper=True)
-    return compiled
-
-
-def helper(function: Callable[..., Any]) -> Any:
-    """A bare function that only kernels call. It is cached as a part of them."""
-    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(function, error_model="numpy", **options)
 
 
 @helper
@@ -49,29 +35,6 @@ def aligned_words(size: int) -> NDArray[np.int64]:
     return words[skip : skip + size]
 
 
-def _instruction(result: Any) -> Callable[[Any], Any]:
-    """Make an intrinsic of `generate(builder, *arguments)`. Arrays arrive as pointers, numbers as int64."""
-
-    def define(generate: Callable[..., Any]) -> Any:
-        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            values = [
-                context.make_array(kind)(context, builder, value).data
-                if isinstance(kind, numba.types.Array)
-                else context.cast(builder, value, kind, numba.int64)
-                for kind, value in zip(signature.args[0], cgutils.unpack_tuple(builder, args[0]), strict=True)
-            ]
-            value = generate(builder, *values)
-            return context.get_dummy_value() if value is None else value
-
-        def typer(_typing: Any, *args: Any) -> Any:
-            return result(numba.types.StarArgTuple.from_types(args)), lower
-
-        typer.__name__, typer.__doc__ = generate.__name__, generate.__doc__
-        return intrinsic(typer)
-
-    return define
-
-
 def _load(builder: Any, array: Any, index: Any, kind: Any) -> Any:
     address = builder.bitcast(builder.gep(array, [index]), kind.as_pointer())
     return builder.load(address, align=1, typ=kind)
@@ -83,12 +46,12 @@ def _store(builder: Any, array: Any, index: Any, value: Any) -> None:
 
 def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     kind = ir.FunctionType(result, [arg.type for arg in args])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+    return builder.call(declare_function(builder.module, kind, name), args)
 
 
 def _repeat(builder: Any, size: Any, step: int, body: Callable[[Any], None]) -> None:
     """A loop that runs at least once, so that the usual single round costs one predictable branch."""
-    offset = cgutils.alloca_once_value(builder, _I64(0))
+    offset = variable(builder, _I64(0))
     loop, done = builder.append_basic_block(), builder.append_basic_block()
     builder.branch(loop)
     builder.position_at_end(loop)
@@ -117,11 +80,11 @@ def _rolled(module: Any) -> Any:
     return node
 
 
-@_instruction(numba.int64)
+@instruction(numba.int64)
 def intersect(builder: Any, target: Any, at: Any, source: Any, first: Any, second: Any, words: Any) -> Any:
     """Write the AND of the bit sets at `first` and `second` in `source` to `target[at:]`, and count it."""
     block = ir.VectorType(_I64, BLOCK)
-    count, sums = cgutils.alloca_once(builder, _I64), cgutils.alloca_once_value(builder, block(None))
+    count, sums = variable(builder, _I64(0)), variable(builder, block(None))
 
     def meet(offset: Any, kind: Any, name: str) -> Any:
         sides = [_load(builder, source, builder.add(start, offset), kind) for start in (first, second)]
@@ -142,13 +105,13 @@ def intersect(builder: Any, target: Any, at: Any, source: Any, first: Any, secon
     return builder.load(count)
 
 
-@_instruction(numba.void)
+@instruction(numba.void)
 def copy_lanes(builder: Any, *arguments: Any) -> None:
     """Copy 32-bit numbers: `(target, at, source, start, size)`. Up to `LANES` more are read and written."""
     _copy(builder, ir.VectorType(_I32, LANES), *arguments)
 
 
-@_instruction(numba.void)
+@instruction(numba.void)
 def fill_lanes(builder: Any, target: Any, at: Any, value: Any, size: Any) -> None:
     """Write a 32-bit number `size` times, and up to `LANES` times more."""
     kind = ir.VectorType(_I32, LANES)
@@ -157,25 +120,25 @@ def fill_lanes(builder: Any, target: Any, at: Any, value: Any, size: Any) -> Non
     _repeat(builder, size, LANES, lambda offset: _store(builder, target, builder.add(at, offset), lanes))
 
 
-@_instruction(numba.void)
+@instruction(numba.void)
 def copy_bytes(builder: Any, *arguments: Any) -> None:
     """Copy bytes: `(target, at, source, start, size)`. Up to `CHUNK` more are read and written."""
     _copy(builder, ir.VectorType(_I8, CHUNK), *arguments)
 
 
-@_instruction(numba.void)
+@instruction(numba.void)
 def put_number(builder: Any, target: Any, at: Any, value: Any) -> None:
     """Write a 32-bit number into bytes, low byte first."""
     _store(builder, target, at, builder.trunc(value, _I32))
 
 
-@_instruction(numba.int64)
+@instruction(numba.int64)
 def lowest_bit(builder: Any, word: Any) -> Any:
     """The position of the lowest set bit."""
     return builder.cttz(word, ir.IntType(1)(1))
 
 
-@_instruction(numba.void)
+@instruction(numba.void)
 def prefetch(builder: Any, array: Any, index: Any) -> None:
     """Start to load an element that will soon be read."""
     address = builder.bitcast(builder.gep(array, [index]), _I8.as_pointer())

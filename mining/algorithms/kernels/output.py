@@ -1,16 +1,15 @@
 """How algorithms hand over what they find, within the budget, from tasks that run side by side."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.kernels.instructions import bare, helper
 from mining.algorithms.kernels.problem import Ints, Limits, Problem
 from mining.algorithms.kernels.tasks import spread
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, helper, stopped
 from mining.core.job import Job
 from mining.core.rows import Rows
 
@@ -18,7 +17,6 @@ T = TypeVar("T")
 
 # The fields of `Out.state`. A task sets FULL when its buffer or its working memory is too small.
 USED, PATTERNS, ITEMS, ROOM, FULL = range(5)
-MOST_PATTERNS = 2**32 - 2  # The rows that a Polars frame can have.
 _FIRST_BUFFER = 1 << 24  # Pages that are never touched cost nothing.
 _KEPT_BUFFER = 1 << 20
 # Lightly used buffers, at most one for each thread. Mapping a new one takes as long as a small search.
@@ -112,11 +110,10 @@ def run_tasks(
 
     A task that reports FULL, or has more records to `keep` than its buffer holds, runs again with more room.
     """
-    budget = min(job.budget, MOST_PATTERNS)
     states: list[NDArray[np.int64]] = []
 
     def room() -> int:
-        return budget - sum([int(state[PATTERNS]) for state in states])
+        return job.budget - sum([int(state[PATTERNS]) for state in states])
 
     def attempt(task: T) -> Written | None:
         buffer = take_spare(_buffers, lambda: np.empty(_FIRST_BUFFER, np.int32))
@@ -141,8 +138,7 @@ def run_tasks(
                 state[ROOM] = -1
         job.report(stage, share)
 
-    # An exception from a task would cancel the job, which still has a threshold to look for.
-    parts = replace(job, on_progress=watch).map(stage, attempt, tasks)
+    parts = job.twin(on_progress=watch).map(stage, attempt, tasks)
     if None in parts:
         raise Overflow
     return [part for part in parts if part]

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.kernels.instructions import LANES, aligned_words, bare, words_for
+from mining.algorithms.kernels.instructions import LANES, aligned_words, words_for
 from mining.algorithms.kernels.tasks import spread
+from mining.core.compiling import bare
 from mining.core.job import Job
 from mining.core.rows import Rows
 

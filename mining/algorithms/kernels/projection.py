@@ -16,7 +16,6 @@ from mining.algorithms.kernels.instructions import (
     aligned_words,
     copy_lanes,
     fill_lanes,
-    helper,
     intersect,
     lowest_bit,
     prefetch,
@@ -25,6 +24,7 @@ from mining.algorithms.kernels.instructions import (
 from mining.algorithms.kernels.output import Out, take_spare
 from mining.algorithms.kernels.problem import Ints, Layout, Problem
 from mining.algorithms.kernels.tasks import batches
+from mining.core.compiling import helper
 
 _DENSE_SHARE = 8  # An item in one basket out of so many gains too little from shorter bit sets.
 _SPARSEST_SHARE = 128  # Bounds the loss when a search is deeper than it looked.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from itertools import pairwise
-from threading import current_thread
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,10 +25,10 @@ def spread(job: Job, stage: str, work: Callable[[int, int], R], starts: NDArray[
     """Run `work(first, last)` over rows whose steps of work are known, and add up as `starts` does.
 
     Each thread gets a few runs, none of them long. A small pass is over before a thread would wake for it,
-    and a task of the pool must not wait on the pool, so those run in place.
+    so it runs in place.
     """
     steps = starts[-1]
-    if steps < _BATCH_STEPS or current_thread().name.startswith("basketlens_"):
+    if steps < _BATCH_STEPS:
         job.report(stage)
         return [work(0, len(starts) - 1)]
     parts = max(min(steps // _BATCH_STEPS + 1, 2 * job.threads), steps // _LONG_BATCH_STEPS)

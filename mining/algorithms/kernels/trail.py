@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.algorithms.kernels.instructions import CHUNK, bare, copy_bytes, put_number
+from mining.algorithms.kernels.instructions import CHUNK, copy_bytes, put_number
 from mining.algorithms.kernels.output import Written, assemble
 from mining.algorithms.kernels.problem import Ints
-from mining.core.compiling import stopped
+from mining.core.compiling import bare, stopped
 from mining.core.job import Job
 from mining.core.rows import Rows
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.algorithms.kernels.instructions import helper, intersect, lowest_bit
+from mining.algorithms.kernels.instructions import intersect, lowest_bit
 from mining.algorithms.kernels.problem import Ints, Layout
 from mining.algorithms.kernels.projection import Scratch, Stack
+from mining.core.compiling import helper
 
 
 class Root(NamedTuple):

@@ -12,12 +12,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
-from numba.core.event import install_recorder
 
 from mining.algorithms import ALGORITHMS
 from mining.analysis.runtime.cases import Case, Series
 from mining.baskets import Baskets
 from mining.core.job import Cancelled, Job
+from mining.core.numba_internals import compilations
 from mining.errors import InputError, TooManyPatterns
 from mining.itemsets import Itemsets, mine_itemsets
 from mining.text.words import counted, listed, number
@@ -164,11 +164,11 @@ def _best_run(
     mine = partial(mine_itemsets, algorithm=algorithm, kind=kind)
     runs: list[Run] = []
     while len(runs) < _MOST_REPEATS and sum(run.seconds or 0 for run in runs) < _REPEAT_SECONDS:
-        with install_recorder("numba:compiler_lock") as compiling:
+        with compilations() as compiling:
             run = _run(case, mine, limit, Job(budget, _now_and_then(report)))
         if run.outcome == "stopped":
             report()  # Raises if it was the caller who stopped the run, and not the time limit.
-        if compiling.buffer:
+        if compiling:
             continue
         if run.outcome != "finished":
             return run

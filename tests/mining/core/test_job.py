@@ -1,8 +1,13 @@
 import threading
+import time
+from dataclasses import replace
 
 import pytest
 
-from mining.core.job import WORKERS, Cancelled, Job
+import mining
+from mining.core.job import Cancelled, Job
+from mining.core.pool import pool_size
+from mining.errors import InputError, TooManyPatterns
 
 
 def test_results_come_in_the_order_of_the_tasks():
@@ -47,10 +52,81 @@ def test_a_short_job_does_not_wait_for_all_of_a_long_one():
         short_done.wait(0.01)
         done.append(task)
 
-    long = threading.Thread(target=Job().map, args=("Long", step, range(1000 * WORKERS)))
+    long = threading.Thread(target=Job().map, args=("Long", step, range(1000 * pool_size())))
     long.start()
     under_way.wait()
     done_before = Job().run("Short", lambda: len(done))
     short_done.set()
     long.join()
-    assert done_before < 500 * WORKERS
+    assert done_before < 500 * pool_size()
+
+
+@pytest.mark.parametrize("error", [InputError("No such column."), TooManyPatterns(2, 10)])
+def test_a_failure_stops_the_other_tasks_and_leaves_the_job_usable(error):
+    if pool_size() < 2:
+        pytest.skip("Tasks cannot run side by side")
+    job, started, ended = Job(threads=2), threading.Event(), threading.Event()
+
+    def work(fails):
+        if fails:
+            started.wait(30)
+            raise error
+        flag = job.stop
+        started.set()
+        while not flag[0]:
+            ended.wait(0.001)
+        ended.set()
+
+    with pytest.raises(type(error)):
+        job.map("Working", work, [False, True])
+    assert ended.wait(30)
+    assert job.run("Working", lambda: job.stop[0]) == 0
+
+
+def test_a_job_reads_a_good_file_after_a_bad_one(tmp_path):
+    job, file = Job(), tmp_path / "baskets.csv"
+    with pytest.raises(InputError, match="baskets"):
+        mining.read_baskets(file, job=job)
+    file.write_text("receipt,item\n1,milk\n1,eggs\n2,milk\n")
+    assert len(mining.read_baskets(file, job=job)) == 2
+
+
+def test_cancelling_reaches_a_running_task_of_a_twin():
+    job = Job()
+    twin = replace(job, budget=5)
+
+    def work():
+        threading.Timer(0, job.cancel).start()
+        while not twin.stop[0]:
+            time.sleep(0.001)
+
+    with pytest.raises(Cancelled):
+        twin.run("Working", work)
+    with pytest.raises(Cancelled):
+        job.report("Working")
+
+
+def test_a_task_maps_in_place_and_progress_stays_on_the_callers_thread():
+    reporters = set()
+    job = Job(on_progress=lambda *_: reporters.add(threading.current_thread()))
+
+    def task(_):
+        inner = [job, replace(job, budget=5), Job()]
+        return {one.run("Inner", threading.current_thread) for one in inner} == {threading.current_thread()}
+
+    assert all(job.map("Outer", task, range(2 * pool_size())))
+    assert reporters == {threading.current_thread()}
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        *(("threads", value) for value in (0, -1, 1.5, "2", None)),
+        *(("budget", value) for value in (0, -5, float("nan"), "many", None)),
+        ("on_progress", "yes"),
+    ],
+)
+def test_nonsense_is_refused(field, value):
+    with pytest.raises(InputError, match=field) as refusal:
+        Job(**{field: value})
+    assert refusal.value.option == field

@@ -110,14 +110,13 @@ def test_a_remote_cluster_gets_this_package_and_one_thread_for_each_core(cluster
     def probe(_):
         import polars
 
-        from mining.core import compiling as jit
-        from mining.core import job
+        from mining.core import pool
 
-        return jit.__file__, job.WORKERS, polars.thread_pool_size()
+        return pool.__file__, pool.pool_size(), polars.thread_pool_size()
 
     context = cluster.sparkContext
     monkeypatch.setattr(context, "master", "spark://elsewhere")
     monkeypatch.setattr(context, "pythonExec", sys.executable)
     with setup.workers(context):
         file, *threads = context.parallelize([0], 1).map(probe).first()
-    assert file.endswith("mining/jit.py") and file != mining.core.compiling.__file__ and threads == [1, 1]
+    assert file.endswith("mining/core/pool.py") and file != mining.core.pool.__file__ and threads == [1, 1]
