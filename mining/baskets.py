@@ -5,16 +5,18 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.core.arguments import expect
+from mining.core.docstrings import lists_parameters
 from mining.core.pool import claim_threads
 from mining.core.rows import Rows, ids_of
 from mining.errors import InputError
-from mining.slices import Slice
+from mining.slices import Slice, SliceKeywords
 
 UNCATEGORISED = "(uncategorised)"
 
@@ -42,6 +44,12 @@ class Baskets:
     - `lines`, a row per entry of `rows.ids`: `quantity`, `amount`, `cost`, each a total for the line.
 
     `unread` says, for a role whose column was found but could not be read, why not.
+
+    Baskets are made by `read_baskets` or `from_lists`:
+
+    >>> baskets = Baskets.from_lists([["milk", "eggs"], ["milk"]])
+    >>> len(baskets), baskets.items, baskets.counts.tolist()
+    (2, ['eggs', 'milk'], [1, 2])
     """
 
     rows: Rows
@@ -127,9 +135,20 @@ class Baskets:
         """The ids of the named items."""
         return ids_of(names, self.dtype)
 
-    def where(self, slice: Slice | None = None, /, **conditions: Any) -> Self:
-        """The baskets in a `Slice`, given whole or as its keywords."""
-        slice = replace(slice or Slice(), **conditions)
+    @lists_parameters(Slice)
+    def where(self, slice: Slice | None = None, /, **conditions: Unpack[SliceKeywords]) -> Self:
+        """The baskets in a `Slice`, given whole or as its keywords:
+
+        {parameters}
+
+        >>> from mining import read_baskets
+        >>> days = ["2024-03-01", "2024-03-02"]
+        >>> baskets = read_baskets(pl.DataFrame({"receipt": [1, 2], "item": ["milk", "beer"], "date": days}))
+        >>> baskets.where(weekdays="sat").items
+        ['beer']
+        """
+        advice = "Name the condition, such as weekdays='sat' or hours='17-19'."
+        slice = replace(expect(slice, Slice, advice, Slice()), **dict[str, Any](conditions))
         return self if slice == Slice() else self.keep(slice.select(self))
 
     def keep(self, mask: NDArray[np.bool_]) -> Self:
@@ -163,6 +182,7 @@ class Baskets:
         """The same baskets with each item replaced by its category, which counts once per basket."""
         if not level:
             return self
+        claim_threads()
         if level not in self.levels:
             self.require("levels")
             message = f"There is no category level called {level!r}. There are: {', '.join(self.levels)}."
@@ -172,6 +192,11 @@ class Baskets:
         coarser = self.levels[self.levels.index(level) + 1 :]
         catalog = pl.DataFrame([names, *(commonest(self.catalog[up], parents, len(names)) for up in coarser)])
         return replace(self, rows=rows, catalog=catalog, lines=sum_lines(self.lines, entries, len(rows.ids)))
+
+
+def expect_baskets(given: object) -> Baskets:
+    claim_threads()
+    return expect(given, Baskets, "Make them with read_baskets(path) or Baskets.from_lists(lists).")
 
 
 def number_names(spelled: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:

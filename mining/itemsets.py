@@ -1,140 +1,27 @@
-"""Itemsets: mining them, and what can be done with the result."""
+"""Mining itemsets."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
-
-import numpy as np
-import polars as pl
-from numpy.typing import NDArray
+from dataclasses import dataclass
+from typing import Any, Self, Unpack
 
 from mining.algorithms import algorithm_for
 from mining.algorithms.kernels.output import Overflow
 from mining.algorithms.kernels.problem import Census
-from mining.baskets import Baskets
-from mining.core.job import Job
-from mining.core.results import Result
-from mining.core.rows import Rows, code_type
-from mining.errors import InputError
+from mining.baskets import Baskets, expect_baskets
+from mining.core.docstrings import lists_parameters
+from mining.core.job import Job, job_or_new
+from mining.core.rows import code_type
 from mining.search.branches import Branch, Search
-from mining.search.budget import too_many, with_budget
+from mining.search.budget import too_many
 from mining.search.constraints import Constraints, Values
 from mining.search.lookup import Counter
-from mining.search.ordering import row_numbers, top_rows
-from mining.thresholds import Thresholds
+from mining.search.results import Itemsets
+from mining.thresholds import ThresholdKeywords, Thresholds, chosen_thresholds
 
-if TYPE_CHECKING:
-    from mining.rules import Rules
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Itemsets(Result):
-    """`packed` is `rows` with ids that may be as narrow as the codes of `dtype`.
-
-    `scope` is the part of `thresholds` that limited the search: that of rules does only if rules were mined.
-    """
-
-    packed: Rows
-    counts: NDArray[np.int64]
-    dtype: pl.Enum
-    thresholds: Thresholds
-    scope: Thresholds
-    counter: Counter
-    kind: str = "frequent"
-    technique: str = ""
-    values: Values | None = None
-
-    @classmethod
-    def from_rows(
-        cls,
-        rows: Rows,
-        counts: NDArray[Any],
-        n: int,
-        dtype: pl.Enum,
-        thresholds: Thresholds,
-        technique: str = "",
-    ) -> Self:
-        """Frequent itemsets that were found elsewhere. To give rules, they must include their subsets."""
-        counts, single = np.require(counts, np.int64, ["C", "W"]), rows.sizes == 1
-        item_counts = np.zeros(len(dtype.categories), np.int64)
-        item_counts[rows.ids[rows.starts[:-1][single]]] = counts[single]
-        counter = Counter(rows, counts, n, item_counts, None)
-        return cls(rows, counts, dtype, thresholds, thresholds.of_itemsets(), counter, technique=technique)
-
-    def __len__(self) -> int:
-        return len(self.counts)
-
-    @cached_property
-    def rows(self) -> Rows:
-        return self.packed.widened()
-
-    @property
-    def n(self) -> int:
-        """The number of baskets."""
-        return self.counter.n
-
-    @property
-    def item_counts(self) -> NDArray[np.int64]:
-        """For each item id, the number of baskets that hold it."""
-        return self.counter.item_counts
-
-    @property
-    def nbytes(self) -> int:
-        """The memory that this result can come to keep alive, apart from the baskets."""
-        own = 0 if self.packed is self.counter.rows else self.packed.nbytes + self.counts.nbytes
-        return own + self.counter.nbytes + 4 * len(self.packed.ids) * (self.packed.ids.dtype != np.int32)
-
-    def count_of(self, rows: Rows, job: Job | None = None) -> NDArray[np.int64]:
-        """The count of any itemsets. Those that were not mined are counted in the baskets."""
-        return self.counter.count(rows, job or Job())
-
-    def covers(self, thresholds: Thresholds) -> bool:
-        """Whether `filter` can give the result for these thresholds."""
-        # What is maximal depends on the least count.
-        same_count = self.scope.least_count(self.n) == thresholds.least_count(self.n)
-        return self.scope.covers(thresholds, self.n) and (same_count or self.kind != "maximal")
-
-    def constraints(self, thresholds: Thresholds) -> Constraints:
-        """Tighter thresholds in terms of this result's items."""
-        if not self.covers(thresholds):
-            raise InputError("These thresholds can give patterns that were not mined. Mine again with them.")
-        return Constraints.of(thresholds, self.n, self.dtype, self.counter.baskets, self.values)
-
-    def filter(self, thresholds: Thresholds | None = None, /, **changes: Any) -> Self:
-        """What mining with tighter thresholds would give."""
-        thresholds = (thresholds or self.thresholds).changed(**changes)
-        kept = self.take(self.constraints(thresholds).admit(self.packed, self.counts))
-        scope = thresholds.of_itemsets() if self.scope == self.scope.of_itemsets() else thresholds
-        return replace(kept, thresholds=thresholds, scope=scope)
-
-    def take(self, chosen: Any) -> Self:
-        """The itemsets picked by row numbers, a mask or a slice."""
-        rows = row_numbers(chosen, len(self))
-        return replace(self, packed=self.packed.take(rows), counts=self.counts[rows])
-
-    def top(self, k: int, by: str = "count") -> Self:
-        """The first `k` by `count`, `support` or `length`, highest first."""
-        if by not in (choices := ("count", "support", "length")):
-            raise InputError(
-                f"Itemsets are ranked by count, support or length, not by {by!r}.", "by", choices
-            )
-        return self.take(top_rows(self.packed.sizes if by == "length" else self.counts, self.counts, k))
-
-    def rules(self, thresholds: Thresholds | None = None, job: Job | None = None, **changes: Any) -> "Rules":
-        """The rules that split these itemsets."""
-        from mining.rules import rules_of
-
-        return rules_of(self, (thresholds or self.thresholds).changed(**changes), job or Job())
-
-    def to_polars(self) -> pl.DataFrame:
-        items, counts = self.packed.named(self.dtype), self.counts
-        lengths = np.subtract(
-            self.packed.starts[1:], self.packed.starts[:-1], dtype=np.int32, casting="unsafe"
-        )
-        return pl.DataFrame({"items": items, "length": lengths, "count": counts, "support": counts / self.n})
+__all__ = ["Itemsets", "Request", "mine_itemsets"]
 
 
+@lists_parameters(Thresholds)
 def mine_itemsets(
     baskets: Baskets,
     thresholds: Thresholds | None = None,
@@ -145,13 +32,23 @@ def mine_itemsets(
     job: Job | None = None,
     budget: int | None = None,
     values: Values | None = None,
-    **changes: Any,
+    **changes: Unpack[ThresholdKeywords],
 ) -> Itemsets:
-    """All itemsets of a `kind` that pass the `Thresholds`, given whole or as its keywords.
+    """All itemsets of a `kind` that pass the `Thresholds`, given whole or as its keywords:
 
-    `values` maps item names to the worth that `min_value` adds up, in place of their average prices.
+    {parameters}
+
+    `kind` is "frequent", "closed" or "maximal", and `algorithm` a name in `mining.algorithms.ALGORITHMS`.
+    More itemsets than `budget`, or else than the `job`'s, raise `TooManyPatterns`. `values` maps item names
+    to the worth that `min_value` adds up, in place of their average prices.
+
+    The result's `to_polars()` has the columns `items`, `length`, `count` and `support`.
+
+    >>> baskets = Baskets.from_lists([["milk", "eggs"], ["milk", "eggs"], ["milk"], ["beer"]])
+    >>> mine_itemsets(baskets, min_support=0.5, min_length=2).to_polars().to_dicts()
+    [{'items': ['eggs', 'milk'], 'length': 2, 'count': 2, 'support': 0.5}]
     """
-    thresholds, job = (thresholds or Thresholds()).changed(**changes), with_budget(job, budget)
+    thresholds, job = chosen_thresholds(thresholds, changes), job_or_new(job, budget)
     request = Request.of(baskets, thresholds, algorithm, kind, values, job)
     search = request.search
     with suppress(Overflow):
@@ -182,8 +79,7 @@ class Request:
         values: Values | None,
         job: Job,
     ) -> Self:
-        if not isinstance(baskets, Baskets):
-            raise InputError("Mining needs Baskets. Make them with read_baskets or Baskets.from_lists.")
+        expect_baskets(baskets)
         entry = algorithm_for(algorithm, kind)
         constraints = Constraints.of(thresholds, len(baskets), baskets.dtype, baskets, values)
         census = Census.take(baskets.rows, baskets.catalog.height, job)

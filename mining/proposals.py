@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.baskets import Baskets
+from mining.baskets import Baskets, expect_baskets
 from mining.core.job import Job
 from mining.errors import TooManyPatterns
 from mining.rules import Rules, mine_rules
-from mining.thresholds import Thresholds
+from mining.thresholds import Thresholds, chosen_thresholds
 
 _FEW, _PLENTY, _SOME = 300, 2_000, 10  # Rules.
 _SURVEYED = 30_000  # Rules or itemsets.
@@ -18,7 +18,13 @@ _CONFIDENCES = (0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01)
 
 
 def starting_thresholds(baskets: Baskets, job: Job | None = None) -> Thresholds:
-    """Thresholds that give some hundreds to 2,000 rules, or as near to that as the data allows."""
+    """Thresholds that give some hundreds to 2,000 rules, or as near to that as the data allows.
+
+    >>> baskets = Baskets.from_lists([["milk", "eggs"], ["milk", "eggs"], ["milk"], ["beer"]])
+    >>> mine_rules(baskets, starting_thresholds(baskets))
+    <Rules: 2 rows>
+    """
+    expect_baskets(baskets)
     # Rules that rest on a handful of baskets are a last resort.
     for floor in (int(np.clip(len(baskets) // 200, 2, 10)), 1):
         if len(rules := _survey(baskets, Thresholds(min_count=floor), job)) >= _SOME:
@@ -42,7 +48,12 @@ def loosened(baskets: Baskets, thresholds: Thresholds, job: Job | None = None) -
     """Thresholds that give a few rules, changing as little as it can of count, confidence and lift.
 
     None if even the loosest give no rule, which is then down to the data, the lengths or the items.
+
+    >>> baskets = Baskets.from_lists([["milk", "eggs"], ["milk", "eggs"], ["milk"], ["beer"]])
+    >>> loosened(baskets, Thresholds(min_count=3)).min_support
+    0.5
     """
+    thresholds = chosen_thresholds(thresholds, {})
     rules = _survey(baskets, thresholds.changed(min_count=1), job)
     if not len(rules):
         return None

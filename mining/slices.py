@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Protocol, TypedDict, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, PlainSerializer
 
+from mining.core.docstrings import lists_parameters
 from mining.core.options import option, options
 from mining.errors import InputError
 from mining.text.periods import (
@@ -24,8 +25,14 @@ from mining.text.periods import (
 )
 from mining.text.words import listed
 
-if TYPE_CHECKING:
-    from mining.baskets import Baskets
+
+class Sliceable(Protocol):
+    """What a slice needs of `Baskets`."""
+
+    @property
+    def info(self) -> pl.DataFrame: ...
+    def require(self, *roles: str) -> None: ...
+    def __len__(self) -> int: ...
 
 
 class Window(NamedTuple):
@@ -130,9 +137,25 @@ _AS_TEXTS = PlainSerializer(lambda values: [str(value) for value in values], whe
 _AS_RANGE = PlainSerializer(lambda hours: "{}-{}".format(*hours), when_used="json-unless-none")
 
 
+class SliceKeywords(TypedDict, total=False):
+    """The fields of `Slice` as keywords, in all the forms that they may be given in, for type checkers."""
+
+    start: date | str | None
+    end: date | str | None
+    windows: Iterable[Any] | date | None
+    hours: Iterable[int] | int | str | None
+    weekdays: Iterable[str] | None
+    months: Iterable[int | str] | int | None
+    stores: Iterable[int | str] | int | None
+    attributes: Iterable[Any] | None
+
+
+@lists_parameters()
 @options
 class Slice:
     """A basket is in the slice when it meets every condition that is set, by any one of its values.
+
+    {parameters}
 
     >>> Slice(hours="17-19", weekdays="weekend", attributes="payment=card").label
     'weekends, 17:00 to 19:00, payment card'
@@ -158,6 +181,10 @@ class Slice:
     attributes: Annotated[tuple[Attribute, ...], BeforeValidator(_attributes), _AS_TEXTS] = option(
         (), "Values of other columns, such as payment=card."
     )
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *days: date | str | None, **conditions: Unpack[SliceKeywords]) -> None: ...
 
     def __post_init__(self) -> None:
         for setting, start, end in [
@@ -185,7 +212,7 @@ class Slice:
         """The slice in a few words, to stand in a sentence or over a chart."""
         return ", ".join(words for words, _ in self._conditions()) or "all baskets"
 
-    def select(self, baskets: "Baskets") -> NDArray[np.bool_]:
+    def select(self, baskets: Sliceable) -> NDArray[np.bool_]:
         """Which baskets are in the slice, or an `InputError` that says what the data lacks."""
         if not self.roles or not len(baskets):
             return np.ones(len(baskets), np.bool_)
@@ -199,7 +226,7 @@ class Slice:
             kept &= test(info).fill_null(False).to_numpy()
         return kept
 
-    def why_empty(self, baskets: "Baskets") -> str:
+    def why_empty(self, baskets: Sliceable) -> str:
         """What to tell someone whose slice holds none of `baskets`."""
         info, sentence = baskets.info, f"No basket is in the slice ({self.label})."
         for column, wanted in [("store", self.stores), *self.values.items()]:

@@ -1,18 +1,45 @@
 """What a pattern must satisfy to be listed."""
 
 import math
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
+from mining.core.arguments import expect
+from mining.core.docstrings import lists_parameters
 from mining.core.options import Many, option, options
 from mining.errors import InputError
 
 DEFAULT_SUPPORT = 0.01
 
 
+class ThresholdKeywords(TypedDict, total=False):
+    """The fields of `Thresholds` as keywords, for type checkers."""
+
+    min_support: float | None
+    min_count: int | None
+    min_confidence: float
+    min_lift: float
+    min_length: int
+    max_length: int | None
+    max_consequent: int | None
+    min_value: float | None
+    contains: Collection[str]
+    exclude: Collection[str]
+    antecedent: Collection[str]
+    consequent: Collection[str]
+
+
+@lists_parameters()
 @options
 class Thresholds:
-    """All bounds are inclusive. A rule's length and items count both of its sides."""
+    """All bounds are inclusive. A rule's length and items count both of its sides.
+
+    {parameters}
+
+    >>> Thresholds(min_support=0.02, consequent="beer").least_count(1000)
+    20
+    """
 
     min_support: float | None = option(
         None, "Least share of baskets, from 0 to 1. [default: 0.01]", ge=0, le=1
@@ -73,6 +100,14 @@ class Thresholds:
         # The product may be rounded either way, so the defining division has the last word.
         near = max(math.ceil(support * n) - 1, 1)
         return next(count for count in range(near, near + 3) if count / n >= support)
+
+
+def chosen_thresholds(
+    given: object, changes: Mapping[str, Any], usual: Thresholds | None = None
+) -> Thresholds:
+    """What a call asks for: the thresholds that it was given, or else the usual ones, with its keywords."""
+    advice = "Name the setting, such as min_support=0.01 or min_count=50."
+    return expect(given, Thresholds, advice, usual or Thresholds()).changed(**changes)
 
 
 def _allows(side: tuple[str, ...], other: tuple[str, ...]) -> bool:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from numbers import Integral, Real
 from typing import Any, Self, TypeVar
@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from mining.core.arguments import expect
 from mining.core.pool import claim_threads, pool_size, shared_pool
 from mining.errors import InputError
 
@@ -146,3 +147,9 @@ class Job:
             call_flag[0] = 1
             raise
         return [future.result() for future in futures]
+
+
+def job_or_new(given: object, budget: int | None = None) -> Job:
+    """A call's own job, or a new one. With a `budget`, a twin that is cancelled along with it."""
+    job = Job() if given is None else expect(given, Job, "Write job=Job(...), or leave it out.")
+    return job if budget is None else replace(job, budget=budget)

@@ -21,7 +21,7 @@ variable = cgutils.alloca_once_value
 declare_function = cgutils.get_or_insert_function
 
 
-def is_compiled(value: object) -> bool:
+def is_compiled(value: Any) -> bool:
     return is_jitted(value) or isinstance(value, _Intrinsic)
 
 

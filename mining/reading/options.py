@@ -1,8 +1,12 @@
 """How to read a file, where the user knows better than detection."""
 
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal, TypedDict
 from zoneinfo import ZoneInfo
 
+from mining.core.arguments import expect
+from mining.core.docstrings import lists_parameters
 from mining.core.options import Many, option, options
 from mining.errors import InputError
 
@@ -17,12 +21,59 @@ SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semico
 LIMITS = ("max_upload_mb", "max_unpacked_mb", "max_line_kb")
 
 
+class ReadKeywords(TypedDict, total=False):
+    """The fields of `ReadOptions` as keywords, for type checkers."""
+
+    layout: Layout | None
+    basket: Sequence[str]
+    item: str | None
+    code: str | None
+    time: Sequence[str]
+    quantity: str | None
+    price: str | None
+    amount: str | None
+    cost: str | None
+    unit_cost: str | None
+    profit: str | None
+    status: str | None
+    store: str | None
+    customer: str | None
+    categories: Sequence[str]
+    attributes: Sequence[str]
+    ignore: Sequence[str]
+    sheet: str | None
+    encoding: str | None
+    separator: str | None
+    item_separator: str | None
+    header: bool | None
+    skip_rows: int | None
+    decimal: Literal[".", ","] | None
+    date_order: DateOrder | None
+    time_zone: str | None
+    currency: str | None
+    bins: int
+    merge_names: bool
+    split_receipts: bool | None
+    fill_down: bool | None
+    leave_out: Sequence[str]
+    max_basket_size: int | None
+    max_upload_mb: int
+    max_unpacked_mb: int
+    max_line_kb: int
+
+
+@lists_parameters()
 @options
 class ReadOptions:
     """Whatever is left unset is detected.
 
     A column is given by its name or, in a file with no header, as "column 1", "column 2" and so on.
     An empty name says that no column has the role.
+
+    {parameters}
+
+    >>> ReadOptions(basket=["store", "receipt"], item="sku").columns("basket")
+    ('store', 'receipt')
     """
 
     layout: Layout | None = option(None, "How baskets are laid out in the file.")
@@ -83,3 +134,9 @@ class ReadOptions:
             except (KeyError, ValueError, OSError):
                 message = f"There is no time zone called {self.time_zone!r}. Name one such as Europe/Paris."
                 raise InputError(message, "time_zone") from None
+
+
+def chosen_options(given: object, keywords: Mapping[str, Any]) -> ReadOptions:
+    """What a call asks for: the options that it was given, if any, with its keywords."""
+    advice = "Name the option, such as item='product' or sheet='Sales'. Several files go in one list."
+    return replace(expect(given, ReadOptions, advice, ReadOptions()), **keywords)

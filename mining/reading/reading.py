@@ -1,19 +1,20 @@
 """Reading from end to end, and the account of it that pages and reports show."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Unpack
 
 import polars as pl
 
 from mining.baskets import Baskets
-from mining.core.job import Job
+from mining.core.docstrings import lists_parameters
+from mining.core.job import Job, job_or_new
 from mining.errors import InputError
 from mining.reading.cleaning.lines import clean
 from mining.reading.detect.catalog import for_sales, load_catalog, with_catalog
 from mining.reading.detect.detection import detect
 from mining.reading.formats.loading import load
 from mining.reading.ledger import Ledger
-from mining.reading.options import FIGURES, ONE_COLUMN, Layout, ReadOptions
+from mining.reading.options import FIGURES, ONE_COLUMN, Layout, ReadKeywords, ReadOptions, chosen_options
 from mining.reading.plan import Plan
 from mining.reading.table import Table
 from mining.text.words import counted, listed
@@ -155,6 +156,7 @@ def describe(plan: Plan, baskets: int, items: int, sheet: str = "") -> str:
     return " ".join(parts)
 
 
+@lists_parameters(ReadOptions)
 def read_baskets(
     source: Any,
     options: ReadOptions | None = None,
@@ -162,20 +164,26 @@ def read_baskets(
     *,
     job: Job | None = None,
     catalog: Any = None,
-    **keywords: Any,
+    **keywords: Unpack[ReadKeywords],
 ) -> Baskets:
     """The baskets in a path, an `Upload` or a pandas or Polars frame, or in a list of them.
 
-    Keywords are the fields of `ReadOptions`. A `catalog` is another such source, with a row per product.
+    A `catalog` is another such source, with a row per product. `Baskets` lists the columns of the result.
+    `ReadOptions` are given whole or as keywords, and whatever is left unset is detected:
+
+    {parameters}
+
+    >>> read_baskets(pl.DataFrame({"receipt": [1, 1, 2], "sku": ["milk", "eggs", "milk"]}), item="sku")
+    <Baskets: 2 baskets, 2 items>
     """
-    return read(source, replace(options or ReadOptions(), **keywords), job, catalog=catalog).baskets
+    return read(source, chosen_options(options, keywords), job, catalog=catalog).baskets
 
 
 def read(
     source: Any, options: ReadOptions | None = None, job: Job | None = None, catalog: Any = None
 ) -> Reading:
     """Like `read_baskets`, with the account of how it went."""
-    stated, job = options or ReadOptions(), job or Job()
+    stated, job = chosen_options(options, {}), job_or_new(job)
     table = job.run("Reading the file", lambda: load(source, stated))
     products = (
         None if catalog is None else job.run("Reading the catalog", lambda: load_catalog(catalog, stated))

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Unpack
 
 import polars as pl
 
+from mining.core.docstrings import lists_parameters
 from mining.core.job import Job
 from mining.core.options import option, options
 from mining.errors import InputError
@@ -15,7 +16,7 @@ from mining.rules import Rules
 from mining.search.subsets import condensed
 from mining.slices import Slice
 from mining.text.words import counted, listed, percent
-from mining.thresholds import Thresholds
+from mining.thresholds import ThresholdKeywords, Thresholds, chosen_thresholds
 
 NO_RECEIPTS = "This file holds saved itemsets, not the receipts that they were mined from."
 
@@ -76,6 +77,7 @@ class Saved:
             f"at a support of {self._support}."
         )
 
+    @lists_parameters(Thresholds)
     def itemsets(
         self,
         thresholds: Thresholds | None = None,
@@ -83,13 +85,17 @@ class Saved:
         *,
         kind: str | None = None,
         job: Job | None = None,
-        **changes: Any,
+        **changes: Unpack[ThresholdKeywords],
     ) -> Itemsets:
-        """What `mine_itemsets` would give. Unless given, thresholds and kind are those that were mined."""
-        thresholds = (thresholds or self.thresholds).changed(**changes)
+        """What `mine_itemsets` would give. Unless given, thresholds and kind are those that were mined.
+
+        {parameters}
+        """
+        thresholds = chosen_thresholds(thresholds, changes, self.thresholds)
         self.check(thresholds)
         return condensed(self.found, thresholds, kind or self.found.kind, job or Job())
 
+    @lists_parameters(Thresholds)
     def rules(
         self,
         thresholds: Thresholds | None = None,
@@ -97,15 +103,18 @@ class Saved:
         *,
         kind: str | None = None,
         job: Job | None = None,
-        **changes: Any,
+        **changes: Unpack[ThresholdKeywords],
     ) -> Rules:
-        """What `mine_rules` would give."""
+        """What `mine_rules` would give. Unless given, thresholds and kind are those that were mined.
+
+        {parameters}
+        """
         if not self.gives_rules:
             raise InputError(
                 "Rules need the counts of these itemsets' subsets, and there were too many to save. "
                 "Save all frequent itemsets instead, perhaps at a higher support."
             )
-        thresholds = (thresholds or self.thresholds).changed(**changes)
+        thresholds = chosen_thresholds(thresholds, changes, self.thresholds)
         return self.itemsets(thresholds, kind=kind, job=job).rules(thresholds, job)
 
     def check(self, wanted: Thresholds) -> None:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mining.algorithms.kernels.output import Overflow
-from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.errors import TooManyPatterns
 
@@ -26,12 +25,6 @@ class NoCountFits(TooManyPatterns):
             f"These settings give more than {self.budget:,} {self.what}, and a minimum count of "
             f"{self.min_count:,} gives none. Set a maximum length, or leave out some items."
         )
-
-
-def with_budget(job: Job | None, budget: int | None) -> Job:
-    """The job, or a twin with another budget that is cancelled along with it."""
-    job = Job() if job is None else expect(job, Job, "Write job=Job(...), or leave it out.")
-    return job if budget is None else replace(job, budget=budget)
 
 
 def too_many(size_at: SizeAt, low: int, high: int, what: str, job: Job) -> TooManyPatterns:

@@ -20,6 +20,7 @@ from mining.core.compiling import bare, helper, stopped
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.errors import InputError
+from mining.search.counting import count_by_group
 
 _GROUP = 32  # Rows whose slots are fetched from memory together.
 _ROWS_AT_ONCE = 1 << 20
@@ -96,8 +97,6 @@ class Counter:
         return np.flatnonzero(models == numbers), np.cumsum(models == numbers)[models] - 1
 
     def _count_in_baskets(self, rows: Rows, job: Job) -> NDArray[np.int64]:
-        from mining.search.counting import count_by_group
-
         if self.baskets is None:
             raise InputError("This needs the count of an itemset that was not kept. Mine the baskets again.")
         return count_by_group(self.baskets, rows, job=job)[:, 0]

@@ -10,9 +10,9 @@ from mining.algorithms import algorithm_for
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.errors import InputError
-from mining.itemsets import Itemsets
 from mining.search.lookup import Index, unextended
 from mining.search.ordering import arrange
+from mining.search.results import Itemsets
 from mining.thresholds import Thresholds
 
 MOST_SUBSETS = 1_000_000

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from os import PathLike
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from mining.core.job import Job
+from mining.core.job import Job, job_or_new
 from mining.errors import InputError
 from mining.reading import Plan, ReadOptions, make_plan, vocabulary
 from mining.reading.detect.catalog import load_catalog
 from mining.reading.detect.receipts import key_columns
-from mining.reading.options import MANY_COLUMNS, ONE_COLUMN
+from mining.reading.options import MANY_COLUMNS, ONE_COLUMN, ReadKeywords, chosen_options
 from mining.reading.reading import LAYOUT_WORDS, describe
 from mining.reading.table import Table
 from mining.reading.values.layouts import LAYOUTS
@@ -101,14 +101,14 @@ def read_baskets(
     catalog: Any = None,
     partitions: int | None = None,
     job: Job | None = None,
-    **keywords: Any,
+    **keywords: Unpack[ReadKeywords],
 ) -> SparkBaskets:
     """The baskets in a Spark DataFrame, or in CSV or Parquet files, folders or patterns that Spark can read.
 
     Keywords are the fields of `ReadOptions`. `slice` and `level` act as `Baskets.where` and `roll_up` do.
     The `catalog` is read on the driver. Paths are opened by `session`, or else by the active one.
     """
-    stated, job, slice = replace(options or ReadOptions(), **keywords), job or Job(), slice or Slice()
+    stated, job, slice = chosen_options(options, keywords), job_or_new(job), slice or Slice()
     if partitions is not None and not (isinstance(partitions, int) and partitions >= 1):
         raise InputError(f"partitions must be a whole number of 1 or more, not {partitions!r}.", "partitions")
     session = _session_of(source, session)

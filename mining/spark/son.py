@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import polars as pl
@@ -18,12 +18,12 @@ from mining import itemsets as local
 from mining.algorithms import algorithm_for
 from mining.algorithms.kernels.output import Overflow
 from mining.baskets import Baskets
-from mining.core.job import Job
+from mining.core.job import Job, job_or_new
 from mining.core.rows import Rows
 from mining.errors import InputError, TooManyPatterns
 from mining.itemsets import Itemsets, Request
 from mining.rules import Rules
-from mining.search.budget import NoCountFits, too_many, with_budget
+from mining.search.budget import NoCountFits, too_many
 from mining.search.constraints import Constraints, Values
 from mining.search.counting import count_by_group
 from mining.search.lookup import Counter, Index
@@ -31,7 +31,7 @@ from mining.search.subsets import condensed, holds_subsets, in_order, missing_su
 from mining.spark.baskets import SparkBaskets, read_baskets
 from mining.spark.cluster import reduced, workers
 from mining.spark.partitions import Part
-from mining.thresholds import Thresholds
+from mining.thresholds import ThresholdKeywords, Thresholds, chosen_thresholds
 
 # Where the threshold falls below this count, chance makes most candidates, so partitions are mined together.
 LEAST_COUNT = 32
@@ -50,10 +50,10 @@ def mine_itemsets(
     job: Job | None = None,
     budget: int | None = None,
     values: Values | None = None,
-    **changes: Any,
+    **changes: Unpack[ThresholdKeywords],
 ) -> Itemsets:
     """As `mining.mine_itemsets`, for `SparkBaskets` or for whatever `read_baskets` takes."""
-    thresholds, job = (thresholds or Thresholds()).changed(**changes), with_budget(job, budget)
+    thresholds, job = chosen_thresholds(thresholds, changes), job_or_new(job, budget)
     if not algorithm_for(algorithm, kind).frequent:
         raise InputError(
             f"On Spark, {kind} itemsets are picked from the frequent ones, which {algorithm} does not list.",
@@ -82,10 +82,10 @@ def mine_rules(
     job: Job | None = None,
     budget: int | None = None,
     values: Values | None = None,
-    **changes: Any,
+    **changes: Unpack[ThresholdKeywords],
 ) -> Rules:
     """As `mining.mine_rules`. The rules are made on the driver, from itemsets."""
-    thresholds, job = (thresholds or Thresholds()).changed(**changes), with_budget(job, budget)
+    thresholds, job = chosen_thresholds(thresholds, changes), job_or_new(job, budget)
     how: dict[str, Any] = {"algorithm": algorithm, "kind": kind, "job": job, "values": values}
     if not isinstance(baskets, SparkBaskets):
         with read_baskets(baskets, job=job) as read:
