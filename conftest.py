@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 # A test is slow if it needs one of these, itself or through another fixture.
-SLOW_FIXTURES = {"browser", "cluster", "python", "public_data"}
+SLOW_FIXTURES = {"browser", "cluster", "installed", "provider", "public_data", "python"}
 
 
 def pytest_collection_modifyitems(items):

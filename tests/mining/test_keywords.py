@@ -65,16 +65,10 @@ def test_the_keywords_are_the_fields(keywords, settings):
     assert list(keywords.__annotations__) == [field.name for field in fields(settings)]
 
 
-def test_mypy_rejects_misspelt_keywords_and_nothing_else(python):
-    # With this flag, a line that is marked but passes is an error too.
-    python(
-        "-m",
-        "mypy",
-        "--warn-unused-ignores",
-        "--follow-imports=silent",
-        "-c",
-        SCRIPT.replace("rejected", "type: ignore"),
-    )
+def test_mypy_rejects_misspelt_keywords_and_nothing_else(python, tmp_path):
+    (script := tmp_path / "script.py").write_text(SCRIPT.replace("rejected", "type: ignore"))
+    # With the first flag, a line that is marked but passes is an error too.
+    python("-m", "mypy", "--warn-unused-ignores", "--follow-imports=silent", script)
 
 
 @pytest.mark.parametrize("settings", TAKERS)
