@@ -2,8 +2,6 @@
 
 import io
 import re
-import subprocess
-import sys
 from urllib.parse import urlencode
 
 import polars as pl
@@ -181,8 +179,6 @@ main(["sizes", SAMPLE, "--least", "30", "--top", "1", "--format", "csv"])
 """
 
 
-@pytest.mark.slow
-def test_a_new_analysis_gets_a_form_a_pin_a_report_entry_and_a_command():
+def test_a_new_analysis_gets_a_form_a_pin_a_report_entry_and_a_command(python):
     script = f"ROOT, SAMPLE = {str(ROOT)!r}, {str(SAMPLE)!r}\n{NEWCOMER}"
-    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
-    assert re.fullmatch(r"30\n30\nsize,count\n30,\d+\n", done.stdout), done.stderr
+    assert re.fullmatch(r"30\n30\nsize,count\n30,\d+\n", python("-c", script))

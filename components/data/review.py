@@ -8,7 +8,7 @@ from components.session import state
 from components.text import bold, plain
 from components.widgets.sources import value_words
 from mining.reading import Reading
-from mining.reading.suspects import Suspect, giant_baskets, suspect_items
+from mining.reading.cleaning.suspects import Suspect, giant_baskets, suspect_items
 from mining.study import Study
 from mining.text.words import counted, percent, shortened
 

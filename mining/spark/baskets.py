@@ -5,29 +5,29 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from os import PathLike
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from mining.core.job import Job
+from mining.core.job import Job, job_or_new
 from mining.errors import InputError
 from mining.reading import Plan, ReadOptions, make_plan, vocabulary
-from mining.reading.catalog import load_catalog
-from mining.reading.layouts import LAYOUTS
-from mining.reading.options import MANY_COLUMNS, ONE_COLUMN
+from mining.reading.detect.catalog import load_catalog
+from mining.reading.detect.receipts import key_columns
+from mining.reading.options import MANY_COLUMNS, ONE_COLUMN, ReadKeywords, chosen_options
 from mining.reading.reading import LAYOUT_WORDS, describe
-from mining.reading.receipts import key_columns
 from mining.reading.table import Table
+from mining.reading.values.layouts import LAYOUTS
 from mining.saved.opened import Origin
 from mining.slices import Slice
 from mining.spark import sources
 from mining.spark.cluster import active_session, reduced, verdict_of, watched, workers
 from mining.spark.partitions import DAY, Cleaner, Totals
-from mining.spark.pieces import Cutter, Piece, Problem, aligned
-from mining.spark.sources import Source
-from mining.spark.survey import Survey
+from mining.spark.pieces import Cutter, Piece, ReadFailure, aligned
+from mining.spark.sources import OpenedData
+from mining.spark.survey import PiecesSummary
 
 PARTITION_LINES = 2_000_000
 
@@ -101,14 +101,14 @@ def read_baskets(
     catalog: Any = None,
     partitions: int | None = None,
     job: Job | None = None,
-    **keywords: Any,
+    **keywords: Unpack[ReadKeywords],
 ) -> SparkBaskets:
     """The baskets in a Spark DataFrame, or in CSV or Parquet files, folders or patterns that Spark can read.
 
     Keywords are the fields of `ReadOptions`. `slice` and `level` act as `Baskets.where` and `roll_up` do.
     The `catalog` is read on the driver. Paths are opened by `session`, or else by the active one.
     """
-    stated, job, slice = replace(options or ReadOptions(), **keywords), job or Job(), slice or Slice()
+    stated, job, slice = chosen_options(options, keywords), job_or_new(job), slice or Slice()
     if partitions is not None and not (isinstance(partitions, int) and partitions >= 1):
         raise InputError(f"partitions must be a whole number of 1 or more, not {partitions!r}.", "partitions")
     session = _session_of(source, session)
@@ -151,7 +151,9 @@ def _plan(stated: ReadOptions, products: Table | None, sample: Table) -> Plan:
     return replace(plan, split_by=(), days=None if plan.days == "gap" else plan.days)
 
 
-def _shuffle(source: Source, planned: Any, partitions: int | None, job: Job) -> tuple[Any, Survey, Plan]:
+def _shuffle(
+    source: OpenedData, planned: Any, partitions: int | None, job: Job
+) -> tuple[Any, PiecesSummary, Plan]:
     """Deal the pieces out by basket, on the plan for one file's head. Seldom does the survey overturn it."""
     session, plan, cutter = source.rows.sparkSession, planned(source.head.table), source.cutter
     lines = (
@@ -192,7 +194,7 @@ class _Dealer:
     plan: Plan
     partitions: int
 
-    def run(self, source: Source) -> tuple[Any, Survey]:
+    def run(self, source: OpenedData) -> tuple[Any, PiecesSummary]:
         rows = source.rows
         if not self.plan.options.basket and not source.has_order:
             # Rows are dealt by position, so a task that runs again must meet them in the same order.
@@ -202,26 +204,26 @@ class _Dealer:
         return shuffled, shuffled.context.runJob(shuffled, self.sum_up, [self.partitions])[0]
 
     def deal(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        survey = Survey()
+        survey = PiecesSummary()
         for piece in self.cutter.pieces(batches):
             if isinstance(piece, Piece):
                 piece = self._aligned(piece)
-            if isinstance(piece, Problem):
-                survey = survey.merged(Survey(problem=piece), self.plan)
+            if isinstance(piece, ReadFailure):
+                survey = survey.merged(PiecesSummary(problem=piece), self.plan)
                 break
-            survey = survey.merged(Survey.of(piece, self.plan), self.plan)
+            survey = survey.merged(PiecesSummary.of(piece, self.plan), self.plan)
             yield _batch(self._shares(piece))
         yield _batch({self.partitions: survey})
 
-    def sum_up(self, rows: Iterable[Any]) -> list[Survey]:
+    def sum_up(self, rows: Iterable[Any]) -> list[PiecesSummary]:
         surveys = (pickle.loads(row[0]) for row in rows)
         return [reduce(lambda one, other: one.merged(other, self.plan), surveys)]
 
-    def _aligned(self, piece: Piece) -> Piece | Problem:
+    def _aligned(self, piece: Piece) -> Piece | ReadFailure:
         try:
             return aligned(piece, self.model)
         except InputError as error:
-            return Problem(int(piece.table.lines[0]), error, False)
+            return ReadFailure(int(piece.table.lines[0]), error, False)
 
     def _shares(self, piece: Piece) -> dict[int, Piece]:
         table, options = piece.table, self.plan.options

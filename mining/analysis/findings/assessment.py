@@ -1,8 +1,5 @@
 """Adjusted lift, and the test that findings pass, for any rules."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
-
 import numpy as np
 import polars as pl
 from scipy import sparse
@@ -50,12 +47,11 @@ def assess(baskets: Baskets, rules: Rules, job: Job | None = None) -> Table:
     sides, left, right = job.run(_STAGE, lambda: _distinct(rules, len(chance.counts)))
     # Rules whose antecedents have the same rarest item go together, as they are counted in the same baskets.
     order = np.lexsort([left, sides.ids[sides.starts[left]]])
-    inside = _InsideTask(threads=1, stop=job.stop)
 
     def count(sides: Rows, strata: Strata) -> sparse.csr_array:
         # Single items are tallied already, and the popular ones would be the slowest sides to count.
         single, longer = np.flatnonzero(sides.sizes == 1), np.flatnonzero(sides.sizes > 1)
-        counted = count_by_group(baskets, sides.take(longer), strata.groups, job=inside)
+        counted = count_by_group(baskets, sides.take(longer), strata.groups, job=job)
         parts = [strata.tally[sides.take(single).ids], sparse.csr_array(counted, dtype=np.int32)]
         return sparse.vstack(parts, "csr")[np.argsort(np.append(single, longer))]
 
@@ -76,14 +72,6 @@ def assess(baskets: Baskets, rules: Rules, job: Job | None = None) -> Table:
             holds_up=evidence.passes(pl.lit(cutoffs)),
         )
     )
-
-
-class _InsideTask(Job):
-    """The job of a task that is already in the pool, and so must do its own work and not wait for others."""
-
-    def map(self, stage: str, work: Callable[[Any], Any], tasks: Iterable[Any]) -> list[Any]:
-        self.report(stage)
-        return [work(task) for task in tasks]
 
 
 def _cutoffs(baskets: Baskets, chance: Chance, left: Ints, right: Ints, job: Job) -> Floats:
