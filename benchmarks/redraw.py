@@ -22,7 +22,7 @@ from components.session.datasets import SUPERMARKET
 from tests import harness
 
 THRESHOLDS = {"min_count": 9, "min_confidence": 0.1}
-VIEWS = {name: ("rules", {"show": name}) for name in ("Table", "Scatter", "Matrix", "Groups")}
+VIEWS = {name: ("rules", {"rules": name}) for name in ("Table", "Scatter", "Matrix", "Groups")}
 VIEWS["Network"] = ("network", {})
 SLIDER = "Minimum confidence"
 
@@ -78,10 +78,10 @@ def main() -> None:
             "| View | Rules mined | Slider to redraw (ms) | Bare page (ms) | Ratio |\n|---|--:|--:|--:|--:|"
         )
         for number, name in enumerate(arguments.views):
-            page, address = VIEWS[name]
+            page, tabs = VIEWS[name]
             # A lift of its own keeps this view from finding the results that the last one filtered.
-            view = json.dumps({"thresholds": THRESHOLDS | {"min_lift": number / 1000}})
-            query = urlencode({"data": SUPERMARKET.key, "view": view} | address)
+            view = json.dumps({"thresholds": THRESHOLDS | {"min_lift": number / 1000}, "tabs": tabs})
+            query = urlencode({"data": SUPERMARKET.key, "view": view})
             tab = harness.Tab(browser, server.url).open(f"rules?{query}")
             with tab.context:
                 mined = re.findall(r"of ([\d,]+) rules", tab.text)[0]

@@ -115,12 +115,12 @@ class Study(Scope):
             return study.entry(pin.kind)
         except InputError as error:
             analysis, scope = study.scope_of(pin.kind)
-            # A message about a slice may list the values that the data has.
-            own = vars(getattr(scope.settings, pin.kind)).values() if analysis.options else ()
-            slices = [
-                one for one in (scope.settings.slice, *own) if isinstance(one, Slice) and one.attributes
-            ]
-            cause = "A slice of it holds no basket, or both hold the same." if slices else str(error)
+            # A message that names a slice has its values, and may list those that the data has.
+            chosen = [scope.settings.slice, *vars(getattr(scope.settings, pin.kind, Slice())).values()]
+            named = any(
+                isinstance(one, Slice) and one.attributes and one.label in str(error) for one in chosen
+            )
+            cause = "One of its slices holds no basket, or all of them." if named else str(error)
             return Entry(analysis.label(scope), cause, "Not in this data", counted=False)
 
     def differences(self, pin: Pin) -> str:

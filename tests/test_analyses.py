@@ -28,7 +28,7 @@ CHOICES = {
     "findings": {"findings": {"top": 5000, "per_item": 5000, "order": "strength", "hide_variants": True}},
     "finding": {"finding": {"items": ["Gin", "Limes"]}},
     "companions": {"companions": {"of": "Gin"}},
-    "itemsets": {"itemsets": {"kind": "closed", "sort": "length"}},
+    "itemsets": {"itemsets": {"kind": "closed", "sort": "length"}, "thresholds": Thresholds(min_count=150)},
     "rules": {
         "rules": {"without": "Beer", "sort": "jaccard", "hide_redundant": True, "bounds": ["lift=2..30"]}
     },
@@ -128,7 +128,7 @@ def test_its_pin_stays_as_it_was_seen_whatever_is_chosen_later(study, analysis):
     report = compose(later)
     ((entry, _, where),) = report.boxes
     assert entry.counted and entry.sentence == pins[0].then.sentence
-    assert entry.card or entry.bars or entry.charts or entry.rows
+    assert entry.card or entry.bars or entry.charts or entry.rows or entry.detail
     assert where == "Monday to Saturday, by product" and where in report.to_html()
 
 

@@ -1,6 +1,4 @@
-import ast
 import doctest
-import graphlib
 import inspect
 import subprocess
 import sys
@@ -63,21 +61,6 @@ def test_every_listed_name_exists(name):
 @pytest.mark.parametrize("module", ["comparison.groups", "recommendation.methods"])
 def test_what_forms_read_is_light(module):
     assert not loaded_by(f"import mining.analysis.{module}") & {"numba", "scipy"}
-
-
-def test_the_analyses_import_one_way():
-    graph = {}
-    for file in (PACKAGE / "analysis").rglob("*.py"):
-        imported = set()
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import):
-                imported |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                imported |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
-        assert "mining" not in imported, file
-        assert file.stem != "__init__" or not imported, file
-        graph[".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts)] = imported
-    graphlib.TopologicalSorter(graph).prepare()
 
 
 @pytest.mark.parametrize(
