@@ -8,12 +8,23 @@ from pathlib import Path
 import pytest
 
 # A test is slow if it needs one of these, itself or through another fixture.
-SLOW_FIXTURES = {"browser", "cluster", "installed", "provider", "public_data", "python"}
+SLOW_FIXTURES = {"browser", "cluster", "installed", "open_page", "provider", "public_data", "python"}
+# So is every test in these files, which start processes, simulate many shops or try every algorithm.
+SLOW_FILES = {
+    "test_branches.py",
+    "test_chance.py",
+    "test_comparison.py",
+    "test_docs.py",
+    "test_hot_spots.py",
+    "test_manners.py",
+    "test_reference.py",
+    "test_served.py",
+}
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+        if item.path.name in SLOW_FILES or SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.slow)
 
 
