@@ -10,21 +10,25 @@ import pytest
 # A test is slow if it needs one of these, itself or through another fixture.
 SLOW_FIXTURES = {"browser", "cluster", "installed", "open_page", "provider", "public_data", "python"}
 # So is every test in these files, which start processes, simulate many shops or try every algorithm.
-SLOW_FILES = {
-    "test_branches.py",
-    "test_chance.py",
-    "test_comparison.py",
-    "test_docs.py",
-    "test_hot_spots.py",
-    "test_manners.py",
-    "test_reference.py",
-    "test_served.py",
-}
+SLOW_FILES = (
+    "algorithms/test_*.py",
+    "chance/test_*.py",
+    "cli/test_commands.py",
+    "cli/test_manners.py",
+    "comparison/test_*.py",
+    "findings/test_*.py",
+    "recommendation/test_*.py",
+    "runtime/test_*.py",
+    "search/test_branches.py",
+    "tests/test_docs.py",
+    "tests/test_served.py",
+)
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.name in SLOW_FILES or SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+        fixtures = getattr(item, "fixturenames", ())
+        if SLOW_FIXTURES.intersection(fixtures) or any(map(item.path.match, SLOW_FILES)):
             item.add_marker(pytest.mark.slow)
 
 
