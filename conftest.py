@@ -20,6 +20,7 @@ SLOW_FILES = (
     "recommendation/test_*.py",
     "runtime/test_*.py",
     "search/test_branches.py",
+    "tests/test_analyses.py",
     "tests/test_docs.py",
     "tests/test_served.py",
 )

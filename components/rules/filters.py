@@ -18,11 +18,10 @@ from mining.text.words import counted, share_of
 
 
 def menu(study: Study, *also: str) -> None:
-    """The filters that have no place of their own on the page. Its button says how many are set."""
+    """The filters that have no place of their own on the page."""
     names = [*also, "hide_redundant", "hide_unconfirmed", "anywhere", "without"]
     chosen = study.settings.rules
-    count = sum(bool(getattr(chosen, name)) for name in names) + len(chosen.bounds)
-    with forms.menu("Filters", width="stretch", type="primary" if count else "secondary") as is_open:
+    with forms.menu("Filters", width="stretch") as is_open:
         if not is_open:
             return
         with st.container(width=440):

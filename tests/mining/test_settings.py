@@ -44,6 +44,19 @@ def test_a_version_1_file_opens_however_an_editor_saved_it(encoding):
     assert Settings.from_json(VERSION_1.encode(encoding)) == ITS_MEANING
 
 
+def test_a_version_2_file_opens():
+    settings = Settings.from_json((Path(__file__).parent / "settings-version-2.json").read_bytes())
+    assert (settings.rules.right, settings.rules.bounds) == (("tea",), (("lift", 1, None),))
+    assert (settings.tabs, settings.two_slices.second) == ({"rules": "Scatter"}, Slice())
+    (pin,) = settings.pins
+    assert (pin.kind, pin.view.rule.left, pin.view.slice) == ("rule", ("milk",), Slice())
+    assert (pin.then.baskets, pin.then.rows[0]["count"]) == (4, 3)
+
+
+def test_a_version_1_pin_follows_the_reports_slice_unless_it_compares_slices():
+    assert [pin.view.slice for pin in Settings.from_json(VERSION_1).pins] == [None, None, None, Slice()]
+
+
 @pytest.mark.parametrize("settings", [ITS_MEANING, Settings(), Settings(thresholds=Thresholds())])
 def test_settings_come_back_as_they_were_saved(settings):
     assert Settings.from_json(settings.to_json()) == settings
