@@ -1,6 +1,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,22 @@ from tests import harness
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_home(tmp_path_factory):
+    """Also for what outlives one test, such as a server."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BASKETLENS_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(_no_real_home, tmp_path_factory, monkeypatch):
+    """Where this test's datasets and studies are kept. The folder does not exist yet."""
+    folder = tmp_path_factory.getbasetemp() / "homes" / uuid4().hex
+    monkeypatch.setenv("BASKETLENS_HOME", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[1]
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
@@ -52,11 +53,15 @@ def executors_of(process):
     return [child for child, words in commands.items() if "ExecutorBackend" in " ".join(words)]
 
 
+@contextmanager
 def dashboard(*flags, port=None, env=None, cwd=ROOT, **options):
+    """A server that keeps its work in a temporary folder, unless `env` names a `BASKETLENS_HOME`."""
     port = port or free_port()
     command = [sys.executable, "-m", "mining", "serve", "--no-browser", "--port", port, *flags]
-    env = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
-    return running(command, port, cwd=cwd, env=env, stdout=subprocess.DEVNULL, **options)
+    with TemporaryDirectory() as home:
+        env = os.environ | {"PYTHONPATH": str(ROOT), "BASKETLENS_HOME": home} | (env or {})
+        with running(command, port, cwd=cwd, env=env, **{"stdout": subprocess.DEVNULL} | options) as process:
+            yield process
 
 
 @contextmanager
