@@ -13,7 +13,7 @@ import polars as pl
 from mining.baskets import number_names
 from mining.errors import InputError
 from mining.reading import Plan, patterns
-from mining.reading.cleaning.lines import item_columns
+from mining.reading.cleaning.items import item_columns
 from mining.reading.column import Column, first_rows
 from mining.reading.options import FIGURES
 from mining.reading.table import Table

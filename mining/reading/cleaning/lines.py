@@ -1,17 +1,18 @@
 """Apply a `Plan` to a table: baskets, and the ledger of what became of each line. Nothing is guessed here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from mining.baskets import Baskets, commonest, merge_lines, number_names, sum_lines
+from mining.baskets import Baskets, merge_lines, sum_lines
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.reading import patterns
 from mining.reading.cleaning.figures import line_figures, with_status
+from mining.reading.cleaning.items import Items, name_items
 from mining.reading.column import Column, Ids, Mask, first_rows
 from mining.reading.detect.receipts import Times, label_baskets, number_baskets, row_times
 from mining.reading.ledger import EXAMPLES, Ledger, LeftOut, Merge, Reason, by_reason
@@ -19,10 +20,7 @@ from mining.reading.plan import Plan
 from mining.reading.table import Table
 from mining.reading.values.dates import NO_TIME, as_datetimes
 from mining.reading.values.layouts import LAYOUTS, Lines
-from mining.reading.values.spelling import level_name, list_merges, name_key, one_spelling
-
-# Each line's item id or -1, a catalog row per id, and the spellings that were merged.
-_Items = tuple[Ids, pl.DataFrame, tuple[Merge, ...]]
+from mining.reading.values.spelling import one_spelling
 
 _STAGE = "Making baskets"
 _REASONS = list(Reason)
@@ -50,7 +48,7 @@ def clean(table: Table, plan: Plan, job: Job | None = None) -> tuple[Baskets, Le
     lines = job.run(_STAGE, lambda: LAYOUTS[options.layout or "item-per-line"](table, plan))
     steps: list[Callable[[], Any]] = [
         lambda: _baskets(table, plan),
-        lambda: _items(table, lines, plan),
+        lambda: name_items(table, lines, plan),
         lambda: line_figures(table, options) if plan.by_line else _quantities(lines),
     ]
     parts = job.map(_STAGE, lambda step: step(), steps)
@@ -62,19 +60,17 @@ def _assemble(
     plan: Plan,
     lines: Lines,
     grouped: tuple[Ids, pl.DataFrame],
-    named: _Items,
+    items: Items,
     figures: pl.DataFrame,
 ) -> tuple[Baskets, Ledger]:
-    options, (row_baskets, info), (ids, catalog, merges) = plan.options, grouped, named
+    options, (row_baskets, info), ids, catalog = plan.options, grouped, items.ids, items.catalog
     owners = row_baskets if plan.by_line else row_baskets[lines.rows]
     n = int(row_baskets.max(initial=-1)) + 1
     fates = _Fates(np.zeros(len(owners), np.uint8))
     fates.leave_out(owners < 0, Reason.BLANK_ID)
     fates.leave_out(ids < 0, Reason.BLANK_ITEM)
-    if options.leave_out:
-        key = name_key if options.merge_names else pl.Series.clone
-        chosen = key(catalog["item"]).is_in(key(pl.Series(options.leave_out)).implode())
-        fates.leave_out(np.append(chosen.to_numpy(), False)[ids], Reason.CHOSEN)
+    if items.chosen is not None:
+        fates.leave_out(items.chosen, Reason.CHOSEN)
     counted = "quantity" in figures.columns
     if options.status and plan.by_line:
         figures, voids = with_status(figures, table[options.status], owners, ids)
@@ -98,7 +94,7 @@ def _assemble(
         plan.unread,
     )
     amounts = figures["amount"] if baskets.has("amount") else None
-    return baskets, _ledger(table, lines, fates, amounts, len(rows.ids), merges)
+    return baskets, _ledger(table, lines, fates, amounts, len(rows.ids), items.merges)
 
 
 def _quantities(lines: Lines) -> pl.DataFrame:
@@ -142,65 +138,6 @@ def _earliest(times: Times, baskets: Ids, n: int) -> Times:
     earliest = np.full(n + 1, NO_TIME)
     np.minimum.at(earliest, baskets, times)
     return earliest[:n]
-
-
-def item_columns(table: Table, lines: Lines, plan: Plan) -> tuple[Column, dict[str, Column]]:
-    """Each line's item, and its code and category levels, after any look-up in the catalog."""
-    options = plan.options
-    facts = {"code": table[options.code]} if options.code else {}
-    facts |= {level_name(name): table[name] for name in options.categories}
-    if not plan.by_line:
-        facts = {name: replace(column, codes=column.codes[lines.rows]) for name, column in facts.items()}
-    return (lines.items, facts) if plan.catalog is None else _look_up(plan, plan.catalog, lines.items, facts)
-
-
-def _items(table: Table, lines: Lines, plan: Plan) -> _Items:
-    options, (items, facts) = plan.options, item_columns(table, lines, plan)
-    spelled = (
-        one_spelling(items) if options.merge_names else items.spellings.set(items.values.is_null(), None)
-    )
-    names, numbers = number_names(spelled.alias("item"))
-    ids = numbers[items.codes]
-    known = [_per_item(column, ids, len(names), name != "code").alias(name) for name, column in facts.items()]
-    merges = list_merges(items.spellings, spelled) if len(names) < spelled.count() else ()
-    return ids, pl.DataFrame([names, *known]), merges
-
-
-def _look_up(
-    plan: Plan, catalog: pl.DataFrame, items: Column, facts: dict[str, Column]
-) -> tuple[Column, dict[str, Column]]:
-    """Items under the catalog's names, and their facts with the catalog's levels."""
-    key = facts["code"] if plan.catalog_role == "code" else items
-    found = name_key(key.values).to_frame("key").join(catalog, on="key", how="left", maintain_order="left")
-    levels = {cells.name: key.respelled(cells) for cells in found.drop("key", "item", strict=False)}
-    if "item" not in found.columns:
-        return items, facts | levels
-    names = found["item"] if plan.catalog_names_all else found["item"].fill_null(key.values)
-    named = key.respelled(names)
-    if plan.catalog_role == "code" and not plan.catalog_names_all:
-        own = ~key.where(found["item"].is_not_null())
-        both = Column.stack([named, items])
-        named = both.take(np.arange(len(items)) + own * len(items))
-    # The code of just one of its products would say nothing about an item that is a whole category.
-    coded = {"code": key} if named.distinct > key.distinct / 2 else {}
-    return named, coded | facts | levels
-
-
-def _per_item(column: Column, ids: Ids, n: int, fold: bool) -> pl.Series:
-    """The value that most of each item's lines have."""
-    values = one_spelling(column) if fold else column.values
-    some = np.zeros(n + 1, np.int32)
-    some[ids] = column.codes
-    mixed = np.zeros(n + 1, np.bool_)
-    mixed[ids[some[ids] != column.codes]] = True
-    usual = values.gather(some[:n])
-    if mixed[:n].any():
-        mixed[n] = False
-        lines = np.flatnonzero(mixed[ids])
-        distinct, numbers = number_names(values)  # Numbers are quicker to tally than text.
-        held = pl.Series(numbers).replace(-1, None).gather(column.codes[lines])
-        usual = distinct.gather(commonest(held, ids[lines], n)).zip_with(pl.Series(mixed[:n]), usual)
-    return usual
 
 
 def _merge(
