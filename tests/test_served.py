@@ -32,6 +32,9 @@ def provider():
 
 def sign_in(tab, email):
     tab.page.get_by_role("button", name="Sign in").click()
+    tab.page.locator("input[name=sub]").first.wait_for()
+    vouch = {"email": email, "email_verified": True}
+    assert tab.page.request.put(f"{tab.page.url.partition('/oauth2')[0]}/users/{email}", data=vouch).ok
     tab.page.locator("input[name=sub]").first.fill(email)
     tab.page.get_by_role("button", name="Authorize").first.click()
     tab.page.get_by_role("button", name="Sign out").wait_for()

@@ -18,6 +18,8 @@ class Hosting:
 
     data_dir: Path | None = option(None, "Offer the files of this folder.")
     allow: str = option("", "Who may sign in: emails and domains, separated by commas.")
+    trust_emails: bool = option(False, "Admit addresses that the provider does not mark as verified.")
+    sign_in_hours: float = option(12.0, "How long a sign-in lasts before the provider is asked again.", gt=0)
     without_sign_in: bool = option(False, "Offer the folder beyond loopback to anyone who can connect.")
     memory_mb: int = option(4096, "Most memory for everyone's data and results together, in MB.", ge=1)
     max_upload_mb: int = option(1024, "Largest upload, in MB.", ge=1)

@@ -16,7 +16,7 @@ from mining.core.job import BUDGET, Job
 from mining.errors import InputError
 from mining.fitting import fit
 from mining.library.datasets import Dataset
-from mining.reading import Reading, ReadOptions
+from mining.reading import Query, Reading, ReadOptions
 from mining.settings import MOST_BYTES, Settings
 from mining.slices import Slice
 from mining.study import Study
@@ -38,6 +38,7 @@ class Invocation:
     save_to: Path | None
     budget: int
     saved: Settings
+    query: Query | None = None
     typed: dict[str, Given] = field(default_factory=dict)
 
     def choose(self, **parts: Any) -> None:
@@ -71,7 +72,8 @@ class Invocation:
 
     def study(self, job: Job) -> Study:
         """The files under the settings, with a word on what was read."""
-        dataset = Dataset.of(self.files if self.files[1:] else self.files[0], self.catalog)
+        source = self.query or (self.files if self.files[1:] else self.files[0])
+        dataset = Dataset.of(source, self.catalog, self.query.name if self.query else "")
         study = Study(dataset, self.over(self.saved), job=job)
         if not isinstance(reading := study.opened, Reading):
             return self._of_saved_itemsets(study)
@@ -112,12 +114,29 @@ class Invocation:
         return study.under(self.over(replace(saved, thresholds=saved.thresholds or opened.thresholds)))
 
 
+def _of_database(metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help, rich_help_panel="Database")
+
+
+def _database(
+    query: Annotated[str | None, _of_database("SQL", "One statement that gives the lines.")] = None,
+    table: Annotated[str | None, _of_database("NAME", "Or a table or view to read whole.")] = None,
+    timeout: Annotated[float, _of_database("X", "Most seconds to wait.")] = Query.timeout,
+    max_rows: Annotated[int, _of_database("N", "Most rows to take.")] = Query.max_rows,
+) -> Given:
+    return {"query": query, "table": table, "timeout": timeout, "max_rows": max_rows}
+
+
 def _invocation(
-    files: Annotated[list[str], Argument(metavar="FILE", help="One file, or several with the same columns.")],
+    files: Annotated[
+        list[str],
+        Argument(metavar="FILE", help="Files or a folder, - for standard input, or a database's URL."),
+    ],
     reading: Annotated[
         Given, given(ReadOptions, "Reading (what is not given is detected)", {"max_upload_mb"})
     ],
     slice: Annotated[Given, given(Slice, "Slice", (), **_SLICE_FLAGS)],
+    database: Annotated[Given, made_by(_database)],
     catalog: Annotated[
         Path | None, Option(metavar="PATH", help="File of product names and categories.")
     ] = None,
@@ -136,6 +155,10 @@ def _invocation(
     call = Invocation(
         files, catalog, settings, save_settings, budget, _load(settings) if settings else Settings()
     )
+    if database["query"] or database["table"]:
+        if files[1:]:
+            raise InputError("Give one database, and no other file.")
+        call.query = Query(files[0], **database)
     call.choose(reading=reading, level=level, algorithm=algorithm)
     try:
         call.choose(slice=slice)

@@ -19,6 +19,8 @@ def check_target(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> Path:
     with _explained(path):
         if not target.parent.is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+        if any(Path(source).is_dir() and target.is_relative_to(Path(source).resolve()) for source in inputs):
+            raise InputError(f"{path} is in a folder that is read as input. Choose another place for it.")
         if not target.exists():
             return target
         if not target.is_file():

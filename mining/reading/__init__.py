@@ -8,6 +8,7 @@ beside this one that hold what all share. `reading.py` joins the steps.
 """
 
 from mining.reading.cleaning.lines import clean
+from mining.reading.formats.databases import Query
 from mining.reading.formats.files import Upload
 from mining.reading.formats.loading import load
 from mining.reading.ledger import Ledger
@@ -20,6 +21,7 @@ __all__ = [
     "LIMITS",
     "Ledger",
     "Plan",
+    "Query",
     "ReadOptions",
     "Reading",
     "Upload",

@@ -12,6 +12,7 @@ from mining.errors import InputError
 from mining.reading.cleaning.lines import clean
 from mining.reading.detect.catalog import for_sales, load_catalog, with_catalog
 from mining.reading.detect.detection import detect
+from mining.reading.formats.databases import Query
 from mining.reading.formats.loading import load
 from mining.reading.ledger import Ledger
 from mining.reading.options import FIGURES, ONE_COLUMN, Layout, ReadKeywords, ReadOptions, chosen_options
@@ -164,10 +165,13 @@ def read_baskets(
     *,
     job: Job | None = None,
     catalog: Any = None,
+    query: str | None = None,
+    table: str | None = None,
     **keywords: Unpack[ReadKeywords],
 ) -> Baskets:
-    """The baskets in a path, an `Upload` or a pandas or Polars frame, or in a list of them.
+    """The baskets in a file, a folder, an `Upload` or a pandas or Polars frame, or in a list of them.
 
+    With `query` or `table`, the source is a database's URL or an SQLite file. A `Query` sets other limits.
     A `catalog` is another such source, with a row per product. `Baskets` lists the columns of the result.
     `ReadOptions` are given whole or as keywords, and whatever is left unset is detected:
 
@@ -176,6 +180,7 @@ def read_baskets(
     >>> read_baskets(pl.DataFrame({"receipt": [1, 1, 2], "sku": ["milk", "eggs", "milk"]}), item="sku")
     <Baskets: 2 baskets, 2 items>
     """
+    source = Query(source, query, table) if query or table else source
     return read(source, chosen_options(options, keywords), job, catalog=catalog).baskets
 
 

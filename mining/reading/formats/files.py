@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -25,7 +26,6 @@ _PACKED: dict[bytes, Callable[[IO[bytes]], Any]] = {
 _FOREIGN = {
     b"%PDF-": "a PDF",
     b"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
-    b"SQLite format 3": "an SQLite database",
     rb"Rar!\x1a|7z\xbc\xaf|\x28\xb5\x2f\xfd": "an archive other than zip or gzip",
     b"(?s).{257}ustar": "a tar archive",
     rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)": "a web page or XML",
@@ -51,6 +51,8 @@ def fetch(source: Upload | str | PathLike[str], options: ReadOptions) -> Upload:
             message = f"{source.name} is larger than the limit for uploads, {options.max_upload_mb:,} MB."
             raise InputError(message, "max_upload_mb")
         return source
+    if source == "-":
+        return Upload("standard input", sys.stdin.buffer.read())
     path = Path(source)
     try:
         return Upload(path.name, path.expanduser().read_bytes())
@@ -58,6 +60,22 @@ def fetch(source: Upload | str | PathLike[str], options: ReadOptions) -> Upload:
         raise InputError(f"There is no file at {path}.") from None
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"{path} cannot be opened: {getattr(error, 'strerror', error)}.") from None
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The data files of a folder and its subfolders, in the order of their names."""
+    inside = sorted(path.relative_to(folder) for path in folder.rglob("*"))
+    if any(path.name in ("_delta_log", ".hoodie") or path.name.endswith(".metadata.json") for path in inside):
+        raise InputError(
+            f"{folder} is a Delta, Hudi or Iceberg table, whose files may hold rows that were deleted. "
+            "Export the table as Parquet first."
+        )
+    wanted = [folder / path for path in inside if not re.search(r"(?:^|/)(?:_|~\$)", path.as_posix())]
+    if files := [
+        one for one in wanted if one.is_file() and not _NOT_DATA.search(one.relative_to(folder).as_posix())
+    ]:
+        return files
+    raise InputError(f"The folder {folder} holds no data file.")
 
 
 def unpack(file: Upload, options: ReadOptions) -> list[Upload]:

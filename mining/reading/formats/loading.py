@@ -2,27 +2,38 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
+import polars as pl
 
 from mining.errors import InputError
 from mining.reading import vocabulary
 from mining.reading.cell_lists import cells_by_row
+from mining.reading.column import Column
+from mining.reading.formats.databases import SQLITE, Query, is_address, sqlite_rows, sqlite_tables
 from mining.reading.formats.delimited import Text, check_lines, find_separator, to_utf8, with_plain_cells
-from mining.reading.formats.files import Upload, fetch, unpack
+from mining.reading.formats.files import Upload, fetch, files_in, unpack
 from mining.reading.formats.frames import SplitCells, from_frame, from_parquet, from_workbook, is_frame
 from mining.reading.formats.json_records import from_json
 from mining.reading.formats.row_structure import find_structure
 from mining.reading.formats.toolkits import ARFF, SPMF, from_arff, from_spmf
 from mining.reading.options import ReadOptions
 from mining.reading.table import Cells, Table, stack, tidy
+from mining.text.words import listed
+
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+# A view in an uploaded file may never end.
+_UPLOADED_DATABASE: dict[str, Any] = {"timeout": 60, "max_rows": 20_000_000}
 
 
 def load(source: Any, options: ReadOptions) -> Table:
-    """The rows of a path, an `Upload` or a frame, or of a list of them with the same columns."""
+    """The rows of whatever `read_baskets` takes, or of a list of such sources with the same columns."""
     several = isinstance(source, list | tuple) and not isinstance(source, Upload)
     tables: dict[str, Table] = {}
     for one in source if several else [source]:
@@ -41,6 +52,11 @@ def load(source: Any, options: ReadOptions) -> Table:
 def _tables(source: Any, options: ReadOptions) -> list[tuple[str, Table]]:
     if is_frame(source):
         return [("The frame", from_frame(source, options))]
+    if isinstance(source, Query) or is_address(source):
+        asked = source if isinstance(source, Query) else Query(source)
+        return [(asked.name, from_frame(asked.rows(), name=asked.name))]
+    if isinstance(source, str | PathLike) and source != "" and (folder := Path(source).expanduser()).is_dir():
+        return [part for file in files_in(folder) for part in _parts(file, folder, options)]
     if hasattr(source, "read"):
         data = source.read()
         source = Upload(
@@ -52,10 +68,39 @@ def _tables(source: Any, options: ReadOptions) -> list[tuple[str, Table]]:
             "For lists of items, use Baskets.from_lists."
         )
     files = unpack(fetch(source, options), options)
+    if files[0].data.startswith(SQLITE) and len(files) == 1:
+        path = None if isinstance(source, Upload) else Path(source).expanduser()
+        in_place = path if path and path.name == files[0].name else None
+        return [(files[0].name, _from_sqlite(files[0], in_place, options))]
     # Each file is popped as it is passed on, so that its bytes are freed as soon as they are decoded.
     return [
         (files[0].name, _table(files.pop(0), options, isinstance(source, Upload))) for _ in range(len(files))
     ]
+
+
+def _parts(file: Path, folder: Path, options: ReadOptions) -> Iterator[tuple[str, Table]]:
+    """The tables of a file in a folder. A subfolder such as `store=007` gives them a column."""
+    place = file.relative_to(folder)
+    values = dict(unquote(part).split("=", 1) for part in place.parent.parts if "=" in part)
+    for name, table in _tables(file, options):
+        extra = [
+            Column.of(pl.repeat("" if value == _NO_PARTITION else value, len(table), eager=True), column)
+            for column, value in values.items()
+            if column not in table.names
+        ]
+        yield (place.parent / name).as_posix(), replace(table, columns=[*table.columns, *extra])
+
+
+def _from_sqlite(file: Upload, path: Path | None, options: ReadOptions) -> Table:
+    """A table is chosen as a workbook's sheet is, so whoever uploads a file needs no SQL."""
+    tables = sqlite_tables(path or file.data, file.name)
+    chosen = options.sheet or (tables[0] if len(tables) == 1 else None)
+    if chosen not in tables:
+        held = f"the tables {listed(tables)}. Which one has the sales?" if tables else "no table."
+        raise InputError(f"{file.name} holds {held}", "sheet", tables)
+    limits = {} if path else _UPLOADED_DATABASE
+    rows = sqlite_rows(Query(file.name, table=chosen, **limits), path or file.data)
+    return replace(from_frame(rows, name=file.name), sheets=tables, dialect={"header": True, "sheet": chosen})
 
 
 def _table(file: Upload, options: ReadOptions, uploaded: bool) -> Table:
