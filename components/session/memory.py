@@ -36,6 +36,12 @@ class Memory:
     def used(self) -> int:
         return int(self._results.currsize) + sum(self._uploads.values())
 
+    @property
+    def room(self) -> int:
+        """The bytes that uploads leave for results."""
+        with self._lock:
+            return self.bound - sum(self._uploads.values())
+
     def get(self, key: tuple[Hashable, ...]) -> Any:
         """What is kept under `key`, or None."""
         with self._lock:

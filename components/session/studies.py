@@ -28,6 +28,10 @@ class RunCache(Cache):
         self.owner, self.status, self.shown = owner, status, False
         self.due = time.monotonic() + _PATIENCE_SECONDS
 
+    @property
+    def room(self) -> float:
+        return memory.room
+
     def get(self, key: Key) -> Any:
         if key not in self.kept and (value := memory.get((self.owner, *key))) is not None:
             self.kept[key] = value

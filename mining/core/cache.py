@@ -1,5 +1,6 @@
 """Where a study keeps what it has computed."""
 
+import math
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -14,6 +15,11 @@ class Cache:
 
     def __init__(self) -> None:
         self.kept: dict[Key, Any] = {}
+
+    @property
+    def room(self) -> float:
+        """The bytes that everything kept may take together."""
+        return math.inf
 
     def get(self, key: Key) -> Any:
         """What is kept under `key`, or None."""

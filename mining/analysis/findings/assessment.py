@@ -44,6 +44,19 @@ def assess(baskets: Baskets, rules: Rules, job: Job | None = None) -> Table:
     if rules.n != len(baskets) or rules.dtype != baskets.dtype:
         raise InputError("These rules were not mined from these baskets.")
     chance = job.run(_STAGE, lambda: Chance.of(baskets))
+    cutoffs = _cutoffs(baskets, chance, rules.antecedents.sizes, rules.consequents.sizes, job)
+    return Table(
+        weigh_rules(baskets, chance, rules, job).select(
+            "expected",
+            adjusted_lift=pl.col("count") / pl.col("expected"),
+            p_value="p_value",
+            holds_up=evidence.passes(pl.lit(cutoffs)),
+        )
+    )
+
+
+def weigh_rules(baskets: Baskets, chance: Chance, rules: Rules, job: Job) -> pl.DataFrame:
+    """Each rule's `count`, `expected` and `p_value`, in the rules' order."""
     sides, left, right = job.run(_STAGE, lambda: _distinct(rules, len(chance.counts)))
     # Rules whose antecedents have the same rarest item go together, as they are counted in the same baskets.
     order = np.lexsort([left, sides.ids[sides.starts[left]]])
@@ -63,15 +76,7 @@ def assess(baskets: Baskets, rules: Rules, job: Job | None = None) -> Table:
         return pl.DataFrame({"row": rows, "count": counts, "expected": expected.mean, "p_value": p_values})
 
     tested = evidence.in_parts(job, _STAGE, len(rules), test, _BATCH_CELLS // chance.most_groups + 1)
-    cutoffs = _cutoffs(baskets, chance, sides.sizes[left], sides.sizes[right], job)
-    return Table(
-        tested.sort("row").select(
-            "expected",
-            adjusted_lift=pl.col("count") / pl.col("expected"),
-            p_value="p_value",
-            holds_up=evidence.passes(pl.lit(cutoffs)),
-        )
-    )
+    return tested.sort("row")
 
 
 def _cutoffs(baskets: Baskets, chance: Chance, left: Ints, right: Ints, job: Job) -> Floats:
