@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count
-from typing import Any, Self, Unpack
+from typing import Any, NamedTuple, Self, Unpack
 
 import numpy as np
 import polars as pl
@@ -34,6 +34,14 @@ _NEEDS = {
 }
 
 
+class Members(NamedTuple):
+    """The products behind rolled-up baskets: their catalog, basket counts and category ids."""
+
+    catalog: pl.DataFrame
+    counts: NDArray[np.int64]
+    parents: NDArray[np.int32]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Baskets:
     """Item ids follow the order of the names and ascend within a basket. A slice keeps its parent's ids.
@@ -58,6 +66,7 @@ class Baskets:
     lines: pl.DataFrame = field(default_factory=pl.DataFrame)
     currency: str = ""
     unread: Mapping[str, InputError] = field(default_factory=dict)
+    members: Members | None = None
 
     @classmethod
     def from_lists(cls, lists: Iterable[Collection[Any]]) -> Self:
@@ -191,7 +200,10 @@ class Baskets:
         rows, entries = merge_lines(self.rows.owners, parents[self.rows.ids], len(self))
         coarser = self.levels[self.levels.index(level) + 1 :]
         catalog = pl.DataFrame([names, *(commonest(self.catalog[up], parents, len(names)) for up in coarser)])
-        return replace(self, rows=rows, catalog=catalog, lines=sum_lines(self.lines, entries, len(rows.ids)))
+        products = self.members or Members(self.catalog, self.counts, np.arange(len(parents), dtype=np.int32))
+        members = products._replace(parents=parents[products.parents])
+        lines = sum_lines(self.lines, entries, len(rows.ids))
+        return replace(self, rows=rows, catalog=catalog, lines=lines, members=members)
 
 
 def expect_baskets(given: object) -> Baskets:

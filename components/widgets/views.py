@@ -9,7 +9,7 @@ import streamlit as st
 from components.session import state
 from components.session.studies import study_of
 from components.text import plain
-from components.widgets import forms, show, thresholds
+from components.widgets import charges, forms, show, thresholds
 from components.widgets.bound import bound
 from mining.analysis.registry import ANALYSES
 from mining.settings import Pin
@@ -41,6 +41,8 @@ def standard(study: Study, name: str) -> None:
     if ANALYSES[name].options:
         forms.row(study, name)
     sliders(study, name)
+    if "charges" in ANALYSES[name].parts(study.settings):
+        charges.notice(study)
     result = study.result(name)
     card(study, name, result)
     table(study, name, result)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mining.analysis.charges import ChargeOptions
 from mining.analysis.comparison import analyses as comparison
 from mining.analysis.definition import Analysis
 from mining.analysis.exploration import analyses as exploration
@@ -25,5 +26,6 @@ def analysis_named(name: str) -> Analysis:
 
 
 def sections() -> dict[str, Any]:
-    """The `@options` class of each analysis that has choices of its own, by its key in the settings."""
-    return {name: analysis.options for name, analysis in ANALYSES.items() if analysis.options}
+    """The `@options` class of each analysis that has choices of its own, and of those that several share."""
+    own = {name: analysis.options for name, analysis in ANALYSES.items() if analysis.options}
+    return own | {"charges": ChargeOptions}

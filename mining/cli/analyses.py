@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
+from mining.analysis.charges import left_out
 from mining.analysis.definition import Analysis
 from mining.analysis.registry import ANALYSES, sections
 from mining.cli.flags import Group, flag, given, made_by, switch, together
@@ -94,6 +95,8 @@ def _run(
         result, (_, scope) = study.result(analysis.name), study.scope_of(analysis.name)
         for remark in analysis.remarks(scope, result):
             note(remark)
+        if "charges" in analysis.parts(scope.settings) and (line := left_out(scope).sentence):
+            note(f"{line} Let them in with --include-charges.")
         whole = analysis.table(scope, result)
         rows = (
             output.rows(top, len(whole)) if hasattr(result, "mined") else min(top or len(whole), len(whole))

@@ -5,25 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mining.baskets import Baskets
+from mining.reading.cleaning.charges import charge_mask
 
 _EVERYWHERE = 0.8
 _ENOUGH_BASKETS = 20
 _MOST_LISTED = 20
 _HARMLESS = 0.01  # Giants with no more than this share of all pairs bend no result.
-# The whole name has to match: a "jumbo bag" is for sale, and so is "delivery van wall art".
-_NOT_A_PRODUCT = "|".join(
-    [
-        "none|null|nan|n/a|unknown|undefined|missing|misc(?:ellaneous)?(?: item)?|manual|custom amount|test",
-        r"(?:(?:small|large|plastic|paper|carrier|shopping|checkout|\d+p) )*bags?(?: for life| levy)?",
-        "(?:(?:dotcom|next day|standard|express|free) )?(?:postage|shipping|delivery|carriage|freight)",
-        "shipping (?:cost|protection|(?:and|&) handling)|postage (?:and|&) packing|bad debt|adjust bad debt",
-        r"(?:\w+ ){0,2}(?:fee|charge|surcharge|discount|coupon|adjustment|commission|deposit)s?",
-        r"tips?|gratuity|rounding|(?:sales )?tax|vat|coupon/misc.*|\?+",
-        "pfand|leergut|tragetasche|tüte|versand(?:kosten)?|porto|rabatt",
-        "sac|consigne|frais de (?:port|livraison)|remise|bolsa|envío|descuento|sacola|frete|desconto",
-        "购物袋|塑料袋|运费",
-    ]
-)
 
 
 class Suspect(NamedTuple):
@@ -44,7 +31,7 @@ class Giants(NamedTuple):
 def suspect_items(baskets: Baskets) -> list[Suspect]:
     """Items that are likely no products, or are in nearly every basket. The commonest is first."""
     counts = baskets.counts
-    odd = baskets.names.str.contains(f"(?i)^(?:{_NOT_A_PRODUCT})$").to_numpy() & (counts > 0)
+    odd = charge_mask(baskets) & (counts > 0)
     everywhere = (counts >= _EVERYWHERE * len(baskets)) & (len(baskets) >= _ENOUGH_BASKETS)
     found = sorted(np.flatnonzero(odd | everywhere).tolist(), key=lambda item: -counts[item])[:_MOST_LISTED]
     why = {True: "is probably not a product", False: "is in nearly every basket"}
