@@ -8,7 +8,16 @@ from pathlib import Path
 import pytest
 
 # A test is slow if it needs one of these, itself or through another fixture.
-SLOW_FIXTURES = {"browser", "cluster", "installed", "open_page", "provider", "public_data", "python"}
+SLOW_FIXTURES = {
+    "browser",
+    "cluster",
+    "database",
+    "installed",
+    "open_page",
+    "provider",
+    "public_data",
+    "python",
+}
 # So is every test in these files, which start processes, simulate many shops or try every algorithm.
 SLOW_FILES = (
     "algorithms/test_*.py",

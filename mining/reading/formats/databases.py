@@ -28,9 +28,10 @@ _SQLITE_READING = (
     sqlite3.SQLITE_RECURSIVE,
 )
 # What makes a session read-only and ends a slow statement, where SQLAlchemy has no word for it.
+_MYSQL = ("SET SESSION TRANSACTION READ ONLY", "SET SESSION sql_select_limit = {rows}")
 _GUARDS = {
-    "mysql": ("SET SESSION TRANSACTION READ ONLY", "SET SESSION max_execution_time = {milliseconds}"),
-    "mariadb": ("SET SESSION TRANSACTION READ ONLY", "SET SESSION max_statement_time = {seconds}"),
+    "mysql": (*_MYSQL, "SET SESSION max_execution_time = {milliseconds}"),
+    "mariadb": (*_MYSQL, "SET SESSION max_statement_time = {seconds}"),
     "oracle": ("SET TRANSACTION READ ONLY",),
 }
 # PostgreSQL's types that reach Arrow as what they are. Any other is asked for as text.
@@ -58,6 +59,11 @@ class Query:
         """Words for it that hold no password, user or host."""
         database = Path(self._parsed().database or "the database").name
         return f"{self.table or 'a query'} in {database}"
+
+    @property
+    def milliseconds(self) -> int:
+        """The timeout as servers take it, for which 0 would mean none."""
+        return max(round(self.timeout * 1000), 1)
 
     def rows(self) -> pl.DataFrame:
         if self.query and self.table:
@@ -149,7 +155,7 @@ def _postgresql(asked: Query, url: Any) -> Iterator[pl.DataFrame]:
     address = url.set(drivername="postgresql").update_query_dict({"connect_timeout": "10"} | dict(url.query))
     with dbapi.connect(address.render_as_string(hide_password=False)) as link, link.cursor() as cursor:
         cursor.execute("SET TRANSACTION READ ONLY")
-        cursor.execute(f"SET LOCAL statement_timeout = {max(round(asked.timeout * 1000), 1)}")
+        cursor.execute(f"SET LOCAL statement_timeout = {asked.milliseconds}")
         # Describing a statement prepares it, and the server prepares only one at a time.
         schema = cursor.adbc_execute_schema(statement := asked.statement(_double_quoted))
         places = [f"c{at}" for at in range(len(schema))]
@@ -164,7 +170,7 @@ def _postgresql(asked: Query, url: Any) -> Iterator[pl.DataFrame]:
 
 def _plainly(place: str, column: Any) -> str:
     kind = (column.metadata or {}).get(b"ADBC:postgresql:typname", b"text").decode()
-    if re.fullmatch(f"_?({_PLAIN_TYPES})", kind):
+    if re.fullmatch(f"_?({_PLAIN_TYPES})", kind) and not re.search("binary|extension", str(column.type)):
         return place
     return f"{place}::numeric::text AS {place}" if kind == "money" else f"{place}::text AS {place}"
 
@@ -178,15 +184,12 @@ def _any_database(asked: Query, url: Any) -> Iterator[pl.DataFrame]:
         statement = asked.statement(link.dialect.identifier_preparer.quote)
         if ";" in statement:
             raise ValueError("it must be one statement, with no semicolon inside")
+        limits = {"seconds": asked.timeout, "milliseconds": asked.milliseconds, "rows": asked.max_rows + 1}
         for guard in _GUARDS.get(dialect, ()):
-            link.exec_driver_sql(
-                guard.format(seconds=asked.timeout, milliseconds=round(asked.timeout * 1000))
-            )
-        found = link.execution_options(stream_results=True, no_parameters=True).exec_driver_sql(statement)
-        try:
+            link.exec_driver_sql(guard.format(**limits))
+        streaming = link.execution_options(stream_results=True, no_parameters=True)
+        with streaming.exec_driver_sql(statement) as found:
             yield from _framed(list(found.keys()), found.fetchmany)
-        finally:
-            link.invalidate()  # Closing a stream in good order would fetch the rest of it.
 
 
 def _sqlite(asked: Query, file: Path | bytes) -> Iterator[pl.DataFrame]:
