@@ -89,7 +89,9 @@ def require(scope: Scope, roles: Iterable[str]) -> None:
 
 def _mended(settings: Settings, misfits: list[Misfit]) -> Settings:
     for part, setting, value, *_ in misfits:
-        settings = settings.changed(**{part: value if part == setting else {setting: value}})
+        settings = settings.changed(
+            **{part: value if part == setting or isinstance(value, dict) else {setting: value}}
+        )
     return settings
 
 
@@ -100,9 +102,14 @@ def _level(settings: Settings, baskets: Baskets) -> Iterator[Misfit]:
 
 def _slice(slice: Slice, baskets: Baskets) -> Iterator[Misfit]:
     """A condition that no basket meets goes whole. Of one that some meet, the unmet values are just named."""
-    usual = vars(Slice())
+    usual, days = vars(Slice()), Slice(start=slice.start, end=slice.end)
+    if days != Slice() and not _occurs(
+        days, baskets
+    ):  # One end of a stale range would leave a range that nobody chose.
+        message = f"No basket fits the slice's condition: {days.label}."
+        yield Misfit("slice", "start, end", {"start": None, "end": None}, message, True)
     for setting, value in vars(slice).items():
-        if value == usual[setting]:
+        if value == usual[setting] or setting in ("start", "end"):
             continue
         if not _occurs(_only(setting, value), baskets):
             message = f"No basket fits the slice's condition: {_only(setting, value).label}."

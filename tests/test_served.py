@@ -30,10 +30,10 @@ def provider():
         yield process
 
 
-def sign_in(tab, email):
+def sign_in(tab, email, **claims):
     tab.page.get_by_role("button", name="Sign in").click()
     tab.page.locator("input[name=sub]").first.wait_for()
-    vouch = {"email": email, "email_verified": True}
+    vouch = {"email": email, "email_verified": True, **claims}
     assert tab.page.request.put(f"{tab.page.url.partition('/oauth2')[0]}/users/{email}", data=vouch).ok
     tab.page.locator("input[name=sub]").first.fill(email)
     tab.page.get_by_role("button", name="Authorize").first.click()

@@ -6,8 +6,11 @@ import time
 import pytest
 
 from components.shell.sign_in import person_in
+from tests import test_served
 from tests.harness import Tab, dashboard, free_port
-from tests.test_served import nginx, provider, sign_in  # noqa: F401
+from tests.test_served import nginx, sign_in
+
+provider = test_served.provider
 
 ANN = {"is_logged_in": True, "email": "Ann@shop.example", "email_verified": True}
 
@@ -27,7 +30,9 @@ ANN = {"is_logged_in": True, "email": "Ann@shop.example", "email_verified": True
         ({"is_logged_in": False}, 0, True, False),
     ],
 )
-def test_only_a_fresh_sign_in_of_a_verified_address_counts(monkeypatch, claims, hours_ago, trusting, admitted):
+def test_only_a_fresh_sign_in_of_a_verified_address_counts(
+    monkeypatch, claims, hours_ago, trusting, admitted
+):
     monkeypatch.setenv("BASKETLENS_ALLOW", "shop.example")
     monkeypatch.setenv("BASKETLENS_TRUST_EMAILS", str(trusting))
     claims = ANN | {"iat": time.time() - hours_ago * 3600} | claims
@@ -36,7 +41,10 @@ def test_only_a_fresh_sign_in_of_a_verified_address_counts(monkeypatch, claims, 
 
 
 def test_a_named_provider_signs_in_someone_in_many_groups_until_it_runs_out(
-    browser, require, provider, tmp_path  # noqa: F811
+    browser,
+    require,
+    provider,
+    tmp_path,
 ):
     require(shutil.which("nginx"), "nginx")
     port, upstream = free_port(), free_port()

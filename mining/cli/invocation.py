@@ -20,7 +20,7 @@ from mining.reading import Query, Reading, ReadOptions
 from mining.settings import MOST_BYTES, Settings
 from mining.slices import Slice
 from mining.study import Study
-from mining.text.words import counted
+from mining.text.words import counted, listed
 
 Given = dict[str, Any]
 
@@ -88,10 +88,11 @@ class Invocation:
         """Nobody watches a scheduled job, so a serious misfit stops it. Flags stand as they were typed."""
         fitted, misfits = fit(study.settings, study)
         for part, setting, _, message, serious in misfits:
-            if part not in self.typed or setting in self.typed[part]:
+            names = setting.split(", ")
+            if part not in self.typed or self.typed[part].keys() >= set(names):
                 continue
             if serious:
-                remedy = f" Override it with {flag(_SLICE_FLAGS.get(setting, setting))}."
+                remedy = f" Override it with {listed(flag(_SLICE_FLAGS.get(name, name)) for name in names)}."
                 raise InputError(
                     f"{self.settings_file} no longer fits. {message}{'' if setting == 'slice' else remedy}"
                 )

@@ -33,6 +33,7 @@ def test_settings_that_fit_stay_as_they_are():
     [
         ({"level": "shelf"}, {}, "shelf", True),
         ({"slice": Slice(end="2024-03-31", stores="A")}, {"slice": Slice(stores="A")}, "31 Mar 2024", True),
+        ({"slice": Slice(start="2024-03-01", end="2024-03-31")}, {}, "1 to 31 Mar 2024", True),
         ({"slice": Slice(attributes="payment=card")}, {}, "payment card", True),
         ({"slice": Slice(stores="A", hours=18)}, {}, "No basket is in the slice", True),
         ({"slice": Slice(stores=["A", "C"])}, {"slice": Slice(stores=["A", "C"])}, "store C", False),

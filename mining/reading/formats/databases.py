@@ -35,7 +35,7 @@ _GUARDS = {
     "oracle": ("SET TRANSACTION READ ONLY",),
 }
 # PostgreSQL's types that reach Arrow as what they are. Any other is asked for as text.
-_PLAIN_TYPES = r"bool|int[248]|float[48]|text|varchar|bpchar|date|time|timestamp(tz)?"
+_PLAIN_TYPES = "boolean|(small|big)int|integer|real|double precision|text|date|timestamp with(out)? time zone"
 
 
 @dataclass(frozen=True)
@@ -159,8 +159,13 @@ def _postgresql(asked: Query, url: Any) -> Iterator[pl.DataFrame]:
         # Describing a statement prepares it, and the server prepares only one at a time.
         schema = cursor.adbc_execute_schema(statement := asked.statement(_double_quoted))
         places = [f"c{at}" for at in range(len(schema))]
-        cells = ", ".join(map(_plainly, places, schema))
-        cursor.execute(f"SELECT {cells} FROM ({statement}\n) AS asked ({', '.join(places)})")
+        source = f"({statement}\n) AS asked ({', '.join(places)})"
+        kinds = ", ".join(f"pg_typeof({place})::text" for place in places)
+        cursor.execute(
+            f"SELECT {kinds} FROM (SELECT 1) one LEFT JOIN (SELECT * FROM {source} LIMIT 0) none ON true"
+        )
+        cells = ", ".join(map(_plainly, places, cursor.fetchone() or ()))
+        cursor.execute(f"SELECT {cells} FROM {source}")
         reader = cursor.fetch_record_batch()
         names = dict(zip(places, _distinct(schema.names), strict=True))
         yield pl.DataFrame(reader.schema.empty_table()).rename(names)
@@ -168,11 +173,12 @@ def _postgresql(asked: Query, url: Any) -> Iterator[pl.DataFrame]:
             yield pl.DataFrame(batch).rename(names)
 
 
-def _plainly(place: str, column: Any) -> str:
-    kind = (column.metadata or {}).get(b"ADBC:postgresql:typname", b"text").decode()
-    if re.fullmatch(f"_?({_PLAIN_TYPES})", kind) and not re.search("binary|extension", str(column.type)):
+def _plainly(place: str, kind: str) -> str:
+    """Left to itself, money would arrive as a whole number of cents."""
+    if re.fullmatch(_PLAIN_TYPES, kind):
         return place
-    return f"{place}::numeric::text AS {place}" if kind == "money" else f"{place}::text AS {place}"
+    text = "numeric::text" if kind == "money" else "text[]" if kind.endswith("[]") else "text"
+    return f"{place}::{text} AS {place}"
 
 
 def _any_database(asked: Query, url: Any) -> Iterator[pl.DataFrame]:
