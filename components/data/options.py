@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from components.data.questions import value_words
 from components.session import datasets, state
 from components.session.state import Choice
 from components.session.studies import study_of
@@ -159,16 +160,14 @@ class _Form:
         stated, found = getattr(self.stated, option), getattr(self.found, option)
         found = "" if found is None and option in ROLE_WORDS else found
         value = _AUTOMATIC if stated is None else stated
-        guess = "" if found is None or stated is not None else f": {sources.value_words(found)}"
+        guess = "" if found is None or stated is not None else f": {value_words(found)}"
         self.control(
             st.selectbox,
             option,
             label,
             value,
             options=list(dict.fromkeys([*[_AUTOMATIC] * automatic, *choices, value])),
-            format_func=lambda choice: (
-                f"Automatic{guess}" if choice == _AUTOMATIC else sources.value_words(choice)
-            ),
+            format_func=lambda choice: f"Automatic{guess}" if choice == _AUTOMATIC else value_words(choice),
             **more,
         )
 

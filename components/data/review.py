@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from components.data.questions import value_words
 from components.session import state
 from components.text import bold, plain
-from components.widgets.sources import value_words
 from mining.reading import Reading
 from mining.reading.cleaning.suspects import Suspect, giant_baskets, suspect_items
 from mining.study import Study

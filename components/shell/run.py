@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from components.data import questions
 from components.session import address, state
 from components.session.studies import hide_progress, study_of
 from components.shell import sign_in
@@ -43,7 +44,7 @@ def run(page: Any, name: str) -> None:
         sources.uploader("Or drop in your own file")
     if session.problem:
         with problem:
-            sources.problem()
+            questions.problem()
     address.write()
     study = None
     try:

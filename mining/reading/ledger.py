@@ -16,6 +16,7 @@ class Reason(Enum):
     EMPTY = "Empty line"
     HEADER = "Repeated header"
     REMARK = "Total or remark"
+    COPY = "Receipt that another file holds too"
     BLANK_ID = "Blank id"
     BLANK_ITEM = "Blank item"
     CHOSEN = "Item left out on request"

@@ -14,7 +14,7 @@ from mining.reading import patterns
 from mining.reading.cleaning.figures import line_figures, with_status
 from mining.reading.cleaning.items import Items, name_items
 from mining.reading.column import Column, Ids, Mask, first_rows
-from mining.reading.detect.receipts import Times, label_baskets, number_baskets, row_times
+from mining.reading.detect.receipts import Times, copied_rows, label_baskets, number_baskets, row_times
 from mining.reading.ledger import EXAMPLES, Ledger, LeftOut, Merge, Reason, by_reason
 from mining.reading.plan import Plan
 from mining.reading.table import Table
@@ -45,6 +45,7 @@ class _Fates:
 def clean(table: Table, plan: Plan, job: Job | None = None) -> tuple[Baskets, Ledger]:
     """The work goes through the shared pool, so this must not be called from inside it."""
     job, options = job or Job(), plan.options
+    table = job.run(_STAGE, lambda: table.without(copied_rows(table, plan), Reason.COPY))
     lines = job.run(_STAGE, lambda: LAYOUTS[options.layout or "item-per-line"](table, plan))
     steps: list[Callable[[], Any]] = [
         lambda: _baskets(table, plan),

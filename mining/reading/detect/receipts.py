@@ -11,6 +11,7 @@ from mining.baskets import merge_lines
 from mining.errors import InputError
 from mining.reading import patterns, vocabulary
 from mining.reading.column import Column, Ids, Mask, differs, first_rows
+from mining.reading.detect.copies import copied_files, copied_receipts, row_digests
 from mining.reading.plan import Plan
 from mining.reading.table import Table
 from mining.reading.values.dates import DAY, HOUR, NO_TIME, as_datetimes, read_times
@@ -78,8 +79,34 @@ def with_fill_down(table: Table, plan: Plan) -> Plan:
     return plan
 
 
+def copied_rows(table: Table, plan: Plan) -> Mask:
+    """The rows of receipts that another of the files holds too."""
+    if not table.files:
+        return np.zeros(len(table), np.bool_)
+    options, ids = plan.options, _ids(table, plan)
+    if options.basket and not differs(table.files.codes, ids).any():
+        return np.zeros(len(table), np.bool_)
+    times = row_times(table, plan)
+    timed = times is not None and _has_clocks(times)
+    if not options.basket:
+        if not timed:
+            return copied_files(table, plan)
+        ids = Column.of(pl.Series(row_digests(table, plan))).codes
+    receipts = ids
+    for name in options.columns("store"):
+        receipts = _within(receipts, _carried(table[name].ids, -1, ids) + 1)
+    if times is not None:
+        receipts = _within(receipts, np.unique(_carried(times, NO_TIME, ids), return_inverse=True)[1])
+    return copied_receipts(table, plan, receipts, timed)
+
+
+def _has_clocks(times: Times) -> bool:
+    return bool((times[times != NO_TIME] % DAY).any())
+
+
 def with_splits(table: Table, plan: Plan) -> Plan:
     """The plan with what it takes to keep apart receipts that share a number."""
+    table = table.take(~copied_rows(table, plan))
     options, baskets = plan.options, _ids(table, plan)
     tills = [name for name in table.names if vocabulary.rank(name, "till") is not None][: plan.by_line]
     for name in (*options.columns("store"), *tills):
@@ -93,8 +120,8 @@ def with_splits(table: Table, plan: Plan) -> Plan:
         strays = differs(_between_gaps(baskets, _carried(times, NO_TIME, baskets)), baskets)
         if strays.any() and (options.split_receipts or not _one_customer(table, plan, baskets, strays)):
             plan = replace(plan, days="gap")
-    if table.files and not options.time and not plan.split_by and _files_restart(table.files, baskets, plan):
-        plan = replace(plan, split_by=("",))
+    if table.files and differs(table.files.codes, baskets).any() and _files_reuse(table, table.files, plan):
+        plan = replace(plan, split_by=(*plan.split_by, ""))
     return plan
 
 
@@ -124,16 +151,30 @@ def _one_customer(table: Table, plan: Plan, baskets: Ids, strays: Mask) -> bool 
     return bool(varied or vocabulary.is_order(plan.options.basket[0]))
 
 
-def _files_restart(files: Column, baskets: Ids, plan: Plan) -> bool:
-    """Whether each file numbers its receipts anew, when there is no date or store to tell by."""
+def _files_reuse(table: Table, files: Column, plan: Plan) -> bool:
+    """Whether a number that stands in two files names two receipts of one store and day."""
+    times = row_times(table, plan)
+    baskets = number_baskets(table, plan, times)[0]
     strays = differs(files.codes, baskets)
     if plan.options.split_receipts or not strays.any():
         return bool(strays.any())
-    openings = baskets[first_rows(files.codes, len(files.spellings))]
-    if (openings == openings[0]).all() and len(np.unique(baskets[strays])) > 2:
+    openings = first_rows(files.codes, len(files.spellings))
+    cut = [baskets[row] for row in openings if row > 0 and baskets[row] == baskets[row - 1]]
+    strays &= ~np.isin(baskets, cut)  # A long export is cut into files in the middle of a receipt.
+    if not strays.any():
+        return False
+    if (same := _one_customer(table, plan, baskets, strays)) is not None:
+        return not same
+    if times is not None and _has_clocks(times):
+        return bool(differs(table[plan.options.time[-1]].ids, baskets)[strays].mean() > 0.5)
+    ids = _ids(table, plan)
+    if times is None and len({*ids[openings]}) == 1 and len(np.unique(baskets[strays])) > 2:
         message = "Each file starts with the same receipt number. Are such receipts to be kept apart by file?"
         raise InputError(message, "split_receipts", [True, False])
-    return False
+    # Where a receipt's lines are scattered within a file, they are scattered over the files too.
+    parts = _within(baskets, files.codes)
+    parts = parts[parts >= 0]
+    return bool(np.count_nonzero(np.diff(parts)) < 1.1 * len(np.unique(parts)))
 
 
 def _splitter(table: Table, name: str) -> Column:

@@ -61,7 +61,10 @@ def test_splitting_can_be_turned_off_and_spares_a_stated_customer(reading):
 
 
 def test_files_that_each_number_from_one_are_asked_about():
-    files = [Upload(name, b"receipt,item\n1,A\n2,B\n3,A\n") for name in ("north", "south")]
+    files = [
+        Upload("north", b"receipt,item\n1,A\n2,B\n3,A\n"),
+        Upload("south", b"receipt,item\n1,A\n2,C\n3,B\n"),
+    ]
     with pytest.raises(InputError) as question:
         read(files)
     assert question.value.option == "split_receipts"
