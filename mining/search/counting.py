@@ -50,22 +50,19 @@ def count_by_group(
     if not len(itemsets.ids):
         return counts
 
-    order, anchors = _by_anchor(baskets, itemsets)
-    room = np.zeros(len(baskets.counts) + 1, np.int64)
-    room[anchors + 1] = baskets.counts[anchors]
-    firsts = np.cumsum(room)
+    order, anchors = by_anchor(baskets, itemsets)
     by_group = np.argsort(groups, kind="stable")[len(baskets) - group_sizes.sum() :]
     rows, asked = (baskets.rows.starts, baskets.rows.ids), (itemsets.starts, itemsets.ids)
-    holders = job.run("Counting", lambda: _holders(rows, by_group, firsts))
+    holders = job.run("Counting", lambda: holders_of(baskets, anchors, by_group))
 
     def count(part: slice) -> None:
         _count(rows, groups, holders, asked, order[part], anchors[part], counts, job.stop)
 
-    job.map("Counting", count, _parts(baskets, anchors, job.threads))
+    job.map("Counting", count, equal_parts(baskets, anchors, job.threads))
     return counts
 
 
-def _by_anchor(baskets: Baskets, itemsets: Rows) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def by_anchor(baskets: Baskets, itemsets: Rows) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The non-empty itemsets, arranged so that those with one anchor are neighbours, and their anchors."""
     by_rarity = np.argsort(baskets.counts, kind="stable")
     ranks = np.argsort(by_rarity).astype(np.min_scalar_type(len(by_rarity)))  # Narrow keys sort by radix.
@@ -75,7 +72,14 @@ def _by_anchor(baskets: Baskets, itemsets: Rows) -> tuple[NDArray[np.int64], NDA
     return filled[order], by_rarity[rarest[order]]
 
 
-def _parts(baskets: Baskets, anchors: NDArray[np.int64], threads: int) -> list[slice]:
+def holders_of(baskets: Baskets, anchors: NDArray[np.int64], order: NDArray[np.int64]) -> Any:
+    """`(firsts, ends, holders)`: of the baskets in `order`, an anchor's are `holders[firsts[a]:ends[a]]`."""
+    room = np.zeros(len(baskets.counts) + 1, np.int64)
+    room[anchors + 1] = baskets.counts[anchors]
+    return _holders((baskets.rows.starts, baskets.rows.ids), order, np.cumsum(room))
+
+
+def equal_parts(baskets: Baskets, anchors: NDArray[np.int64], threads: int) -> list[slice]:
     """Stretches of equal work: an anchor's baskets are read once, and each itemset takes its words."""
     basket_size = len(baskets.rows.ids) / max(len(baskets), 1)
     opens = np.diff(anchors, prepend=-1) != 0

@@ -6,7 +6,9 @@ An interval is NaN with no baskets to judge by.
 from typing import Any
 
 import numpy as np
+from scipy.special import rel_entr
 
+from mining.analysis.chance.clumping import Clumping
 from mining.analysis.chance.levels import Z, bonferroni
 from mining.measures import Floats, divide
 
@@ -23,11 +25,14 @@ def share_interval(hits: Any, trials: Any) -> tuple[Floats, Floats]:
     return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
 
 
-def ratio_interval(hits: Floats, trials: Floats) -> tuple[Floats, Floats]:
+def ratio_interval(hits: Floats, trials: Floats, widening: Any = 1) -> tuple[Floats, Floats]:
     """The interval of one share over another, on the log scale, with half a basket added to each count.
 
     The rows of `hits` and `trials` are the first sample, the second, and what the two have in common.
+    They count for `widening` times fewer baskets.
     """
+    ratio = divide(hits[0] * trials[1], hits[1] * trials[0])
+    hits, trials = hits / widening, trials / widening
     (first, second), (of_first, of_second) = hits[:2] + 0.5, trials[:2] + 0.5
     # The delta method. Without an overlap it is Katz's 1/a - 1/m + 1/b - 1/n.
     shared = hits[2] * (1 / (first * of_second) + 1 / (second * of_first) - 1 / (first * second))
@@ -39,12 +44,16 @@ def ratio_interval(hits: Floats, trials: Floats) -> tuple[Floats, Floats]:
         + 2 * (shared - trials[2] / (of_first * of_second))
     )
     centre, reach = first * of_second / (second * of_first), np.exp(Z * np.sqrt(np.maximum(variance, 0)))
-    ratio = divide(hits[0] * trials[1], hits[1] * trials[0])
     return np.minimum(centre / reach, ratio), np.maximum(centre * reach, ratio)
 
 
-def differ_p(hits: Any, trials: Any, other_hits: Any, other_trials: Any) -> Floats:
-    """Fisher's exact test that two shares differ: twice the tail on the side where the first one lies."""
+def differ_p(
+    hits: Any, trials: Any, other_hits: Any, other_trials: Any, clumping: Clumping | None = None
+) -> Floats:
+    """The test that two shares differ. The largest p-value counts: by baskets, by customers or by days.
+
+    By baskets it is Fisher's exact test: twice the tail on the side where the first share lies.
+    """
     from mining.core.fisher import upper_tail  # It brings in scipy.stats, which is slow to import.
 
     n, total = trials + other_trials, hits + other_hits
@@ -55,16 +64,23 @@ def differ_p(hits: Any, trials: Any, other_hits: Any, other_trials: Any) -> Floa
     testable = (trials > 0) & (other_trials > 0) & (total > 0) & (total < n)
     p_values = np.ones(len(total))
     p_values[testable] = np.minimum(2 * upper_tail(*tables.compress(testable, axis=1)), 1)
-    return p_values
+    if clumping is None:
+        return p_values
+    share = total / np.maximum(n, 1)
+    deviance = sum(
+        rel_entr(some, of * share) + rel_entr(of - some, of * (1 - share))
+        for some, of in [(hits, trials), (other_hits, other_trials)]
+    )
+    return np.maximum(p_values, clumping.p_value(2 * np.maximum(deviance, 0)))
 
 
-def groups_apart(hits: Any, trials: Any, most: int) -> list[int]:
+def groups_apart(hits: Any, trials: Any, clumping: Clumping, most: int) -> list[int]:
     """The groups whose share differs most, set aside in turn, or one peak would make the rest look low."""
     apart: list[int] = []
-    hits, trials = hits.copy(), trials.copy()
+    hits, trials, tests = hits.copy(), trials.copy(), np.count_nonzero(trials)
     while len(apart) < most:
-        p_values = differ_p(hits, trials, hits.sum() - hits, trials.sum() - trials)
-        if p_values.min() > bonferroni(len(hits)):
+        p_values = differ_p(hits, trials, hits.sum() - hits, trials.sum() - trials, clumping)
+        if p_values.min() > bonferroni(tests):
             break
         apart.append(int(p_values.argmin()))
         hits[apart] = trials[apart] = 0

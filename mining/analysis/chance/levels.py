@@ -9,6 +9,8 @@ from mining.measures import Floats
 # The share of false findings, substitutes and changes that is put up with, and the reach of a 95% interval.
 FALSE_SHARE = 0.05
 Z = 1.959963984540054
+# Two slices share it out, so that it also bounds the chance of any claim where nothing has changed.
+FALSE_CHANGES = {"item": FALSE_SHARE / 2, "pair": FALSE_SHARE / 4, "rule": FALSE_SHARE / 4}
 # The chance of any false hot spot that is put up with.
 ANY_FALSE_HOT_SPOT = 0.01
 
@@ -16,9 +18,12 @@ ANY_FALSE_HOT_SPOT = 0.01
 LEAST_COUNT = 5
 LEAST_COMPARED = 10
 
+# Added to the number of customers or days for the degrees of freedom. Less is known with few of them, but
+# never nothing, since baskets are not taken to vary less than independent ones.
+SPARE_FREEDOM = 2
+
 # The buyers who are taken for regulars, and the p-value that a pair still needs with each counted once.
 HANDFUL = 5
-CHANGE_WITHOUT_REGULARS = 1e-3
 HOT_SPOT_WITHOUT_REGULARS = 1e-4
 
 # However sure the test is, a count must be this many times what was expected: at least, to be a hot spot or
@@ -35,7 +40,7 @@ def bonferroni(tests: Any, level: float = FALSE_SHARE) -> Any:
     return level / np.maximum(tests, 1)
 
 
-def p_cutoff(p_values: Floats, tests: int) -> float:
+def p_cutoff(p_values: Floats, tests: int, level: float = FALSE_SHARE) -> float:
     """The largest p-value that passes Benjamini and Hochberg's correction. Tests left out count as failed."""
-    steps = bonferroni(tests) * np.arange(1, len(p_values) + 1)
-    return float(steps[np.sort(p_values) <= steps].max(initial=bonferroni(tests)))
+    steps = bonferroni(tests, level) * np.arange(1, len(p_values) + 1)
+    return float(steps[np.sort(p_values) <= steps].max(initial=bonferroni(tests, level)))

@@ -9,11 +9,11 @@ from functools import cached_property, reduce
 from typing import NamedTuple, Self
 
 import numpy as np
-import polars as pl
 from scipy import sparse
 
 from mining.analysis.chance.quick import meeting_rate
 from mining.analysis.chance.strata import Strata
+from mining.analysis.chance.units import customers_of, numbered
 from mining.baskets import Baskets
 from mining.core.rows import Rows
 from mining.core.sparse import Ints, incidence, singles
@@ -60,7 +60,7 @@ class Chance:
         info = baskets.info
         groupings = [info["store"]] if baskets.has("store") else []
         groupings += [info["time"].dt.truncate("1mo")] if baskets.has("time") else []
-        numbers = [_numbered(column) for column in groupings]
+        numbers = [numbered(column) for column in groupings]
         return cls(baskets.rows, len(baskets.names), numbers, customers_of(baskets))
 
     @property
@@ -175,14 +175,6 @@ class Chance:
         ]
 
 
-def customers_of(baskets: Baskets) -> Ints | None:
-    """A number for each basket's customer, if the data has any. An anonymous basket gets one of its own."""
-    if not baskets.has("customer"):
-        return None
-    known = _numbered(baskets.info["customer"])
-    return np.where(known > 0, known, known.max(initial=0) + np.cumsum(known == 0))
-
-
 def stands_out(counts: Ints, expected: Expected) -> np.ndarray:
     """Which counts are over a standard deviation above chance. No other can pass a test for excess."""
     return counts - expected.mean > np.sqrt(expected.variance)
@@ -205,11 +197,6 @@ def _apart_from(counts: Ints, mean: Floats, absorbed: Floats | float) -> Floats:
 def _factor(above: Floats, below: Floats) -> Floats:
     """A correction, which is none where there is nothing to correct."""
     return np.divide(above, below, out=np.ones(above.shape), where=below > 0)
-
-
-def _numbered(column: pl.Series) -> Ints:
-    """A number from 1 for each distinct value, and 0 for a missing one."""
-    return column.rank("dense").fill_null(0).cast(pl.Int64).to_numpy()
 
 
 def _bands(sizes: Ints) -> Ints:

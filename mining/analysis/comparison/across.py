@@ -6,7 +6,9 @@ import numpy as np
 import polars as pl
 
 from mining.analysis.arguments import job_for
+from mining.analysis.chance.clumping import Clumping
 from mining.analysis.chance.intervals import groups_apart, ratio_interval, share_interval
+from mining.analysis.chance.units import units_of
 from mining.analysis.comparison.groups import Groups
 from mining.analysis.comparison.sides import AnyRules, Sides
 from mining.baskets import Baskets
@@ -14,10 +16,11 @@ from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.errors import InputError
-from mining.measures import confidence, lift, support
+from mining.measures import Floats, confidence, lift, support
 from mining.text.words import counted, listed, percent
 
 _NAMED = 3
+_ROWS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +31,8 @@ class Comparison(Table):
     labels: list[str]
     # Whether the groups follow each other in time.
     ordered: bool
+    # Of each rule's confidence in each group, against the other groups.
+    clumping: Clumping
 
     def of(self, rule: int = 0) -> pl.DataFrame:
         """The rows of one rule, with each group's `label`."""
@@ -36,8 +41,8 @@ class Comparison(Table):
 
     def sentence(self, rule: int = 0) -> str:
         """Where one rule holds more or less often than elsewhere, by more than chance."""
-        rows = self.of(rule).filter(pl.col("antecedent_count") > 0)
-        if rows.is_empty():
+        rows = self.of(rule)
+        if not rows["antecedent_count"].sum():
             return "No basket holds the left side of this rule."
         hits, trials = rows["count"].to_numpy(), rows["antecedent_count"].to_numpy()
         overall = float(confidence(a=trials.sum(), ab=hits.sum()))
@@ -45,7 +50,7 @@ class Comparison(Table):
             f"{percent(overall)} of the {counted(trials.sum(), 'basket')} with "
             f"{listed(rows['antecedent'][0])} also hold {listed(rows['consequent'][0])}."
         )
-        apart = groups_apart(hits, trials, _NAMED + 1)
+        apart = groups_apart(hits, trials, self.clumping.of(rule), _NAMED + 1)
         if not apart:
             return f"{opening} No {self.by} differs from the others by more than chance."
         named = [
@@ -86,9 +91,10 @@ def compare(baskets: Baskets, rules: AnyRules, by: str = "store", job: Job | Non
     left, right, both = (counts.ravel() for counts in sides.count(baskets, groups.numbers, len(groups), job))
     rule, group = np.indices((len(sides), len(groups))).reshape(2, -1)
     n = groups.total()[group]
-    low, high = share_interval(both, left)
+    widening, clumping = _clumping(baskets, sides, groups, job)
+    low, high = share_interval(both / widening, left / widening)
     # Lift is one share over another: that of the consequent among some baskets, and among all of them.
-    least, most = ratio_interval(np.array([both, right, both]), np.array([left, n, left]))
+    least, most = ratio_interval(np.array([both, right, both]), np.array([left, n, left]), widening)
     columns = {
         **{name: side.gather(rule) for name, side in sides.named().items()},
         "slice": groups.values.gather(group),
@@ -104,4 +110,18 @@ def compare(baskets: Baskets, rules: AnyRules, by: str = "store", job: Job | Non
         "lift_low": least,
         "lift_high": most,
     }
-    return Comparison(pl.DataFrame(columns).fill_nan(None), by, groups.labels, by not in baskets.info.columns)
+    frame = pl.DataFrame(columns).fill_nan(None)
+    return Comparison(frame, by, groups.labels, by not in baskets.info.columns, clumping)
+
+
+def _clumping(baskets: Baskets, sides: Sides, groups: Groups, job: Job) -> tuple[Floats, Clumping]:
+    """How far each row's intervals widen, and the clumping of each group against the others."""
+    if not (units := units_of(baskets)):
+        return np.ones(1), Clumping.none(len(sides), 1)
+    widening, changes = [], []
+    for block in np.array_split(np.arange(len(sides)), len(sides) * len(groups) // _ROWS_AT_ONCE + 1):
+        ways = sides.take(block).moments(baskets, units, groups.numbers, len(groups), job)
+        own, change = Clumping.of_groups(ways)
+        widening.append(own.widening.ravel())
+        changes.append(change)
+    return np.concatenate(widening), Clumping(*map(np.hstack, zip(*changes, strict=True)))

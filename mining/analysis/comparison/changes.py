@@ -12,10 +12,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from mining.analysis.arguments import job_for
-from mining.analysis.chance import levels, quick
-from mining.analysis.chance.model import Chance, Expected
-from mining.analysis.chance.regulars import widely_bought
-from mining.analysis.chance.shifts import Counts, by_slice, shifts
+from mining.analysis.chance import quick
+from mining.analysis.chance.clumping import Clumping
+from mining.analysis.chance.levels import CLEAR_DEVIANCE, FALSE_CHANGES, FALSE_SHARE
+from mining.analysis.chance.moments import Moments, Shares, moments
+from mining.analysis.chance.shifts import Counts, by_slice, shifts, tested_sides
+from mining.analysis.chance.units import units_of
 from mining.analysis.comparison.common_pairs import MOST_PATTERNS, common_pairs
 from mining.analysis.comparison.groups import count_items
 from mining.analysis.comparison.sides import AnyRules, Sides
@@ -24,9 +26,10 @@ from mining.baskets import Baskets
 from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
+from mining.core.rows import Rows
 from mining.core.sparse import singles
 from mining.errors import InputError
-from mining.measures import lift
+from mining.measures import Floats, lift
 from mining.rules import mine_rules
 from mining.search.counting import count_by_group
 from mining.slices import Slice
@@ -36,7 +39,7 @@ from mining.thresholds import Thresholds
 Kind = Literal["item", "pair", "rule"]
 Mask = NDArray[np.bool_]
 
-ECHO, REGULARS = "follows one of its items", "rests on a few customers"
+ECHO = "follows one of its items"
 _TURNS = 3
 _NAMES = pl.List(pl.String)
 
@@ -83,7 +86,7 @@ class Changes(Table):
         rose, doubtful = (moved["change"] > 1).sum(), moved["caveat"].count()
         sentence = f"Of {counted(len(rows), kind)}, {rose:,} rose and {len(moved) - rose:,} fell."
         return (
-            f"{sentence} For {doubtful:,} of them, one item or a few customers explain it."
+            f"{sentence} For {doubtful:,} of them, the change in one of the two items explains it."
             if doubtful
             else sentence
         )
@@ -124,16 +127,23 @@ def compare_slices(
     """
     job = job_for(baskets, job)
     inside, other = _select(baskets, first, second)
-    either = inside | other
-    both = _TwoSlices(baskets if either.all() else baskets.keep(either), inside[either], other[either], job)
+    both = _TwoSlices(baskets, inside, other, job)
     parts = {"item": both.items(), "pair": both.pairs()}
     if isinstance(rules, Thresholds):
         rules = mine_rules(both.baskets, rules, job=job).top(MOST_PATTERNS, by="count")
     if rules is not None:
-        parts["rule"] = both.rules(Sides.of(rules))
+        parts["rule"] = both.rules(Sides.of(rules), FALSE_CHANGES["rule"])
     labels = first.label, second.label if second else "the rest"
     frame = pl.concat(_finished(kind, rows) for kind, rows in parts.items())
     return Changes(frame, *labels, *both.totals())
+
+
+def compare_rules(
+    baskets: Baskets, rules: AnyRules, first: Mask, second: Mask, job: Job | None = None
+) -> pl.DataFrame:
+    """Whether each rule's confidence differs between two sets of `baskets`, as in `compare_slices`."""
+    both = _TwoSlices(baskets, first, second, job_for(baskets, job))
+    return both.rules(Sides.of(rules), FALSE_SHARE).drop("surprise").fill_nan(None)
 
 
 def _select(baskets: Baskets, first: Slice, second: Slice | None) -> tuple[Mask, Mask]:
@@ -167,47 +177,54 @@ def _finished(kind: str, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 class _TwoSlices:
-    """Baskets that each lie in the first slice, in the second, or in both."""
+    """The baskets that lie in the first slice, in the second, or in both."""
 
     def __init__(self, baskets: Baskets, first: Mask, second: Mask, job: Job) -> None:
+        if not (either := first | second).all():
+            baskets, first, second = baskets.keep(either), first[either], second[either]
         self.baskets, self.masks, self.job = baskets, (first, second), job
         self.groups = (first + 2 * second - 1).astype(np.int32)
         self.n = np.bincount(self.groups, minlength=3)[:, None]
         self.by_item = count_items(baskets, self.groups, 3).T
+        self.units, self.sides = units_of(baskets), tested_sides(self.groups)
 
     def items(self) -> pl.DataFrame:
         sold = np.flatnonzero(self.baskets.counts)
-        names = singles(sold).named(self.baskets.dtype)
-        return self._shifts(self.by_item[:, sold], self.n).with_columns(items=names)
+        rows = self._shifts(
+            self.by_item[:, sold], self.n, self._moments(singles(sold)), FALSE_CHANGES["item"]
+        )
+        return rows.with_columns(items=singles(sold).named(self.baskets.dtype))
 
     def pairs(self) -> pl.DataFrame:
         """An item that jumps takes its pairs with all the best sellers along. Those are only its echoes."""
         pairs = common_pairs(self.baskets, self.job)
         ids = pairs.ids.reshape(-1, 2).T
-        hits = count_by_group(self.baskets, pairs, self.groups, 3, self.job).T
+        ways = self._moments(pairs)
+        if self.n[2] or not ways:
+            hits = count_by_group(self.baskets, pairs, self.groups, 3, self.job).T
+        else:  # With no overlap, the moments have counted all that is needed.
+            hits = np.pad(ways[0].hits.T.astype(np.int64), [(0, 1), (0, 0)])
         counts, n = by_slice(hits), by_slice(self.n)
         own = np.divide(*(by_slice(self.by_item)[:2] + 0.5) / n[:2])[ids]
         rose = counts[0] * n[1] > counts[1] * n[0]
-        rows = self._shifts(hits, self.n, np.where(rose, own.max(axis=0), own.min(axis=0)))
+        trend = np.where(rose, own.max(axis=0), own.min(axis=0))
+        rows = self._shifts(hits, self.n, ways, FALSE_CHANGES["pair"], trend)
 
-        moved = rows["significant"].to_numpy()
-        caveats = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
-        for side, higher in enumerate([moved & rose, moved & ~rose]):
+        echoes = rows["significant"].to_numpy() & (rows["surprise"].to_numpy() < CLEAR_DEVIANCE)
+        for side, higher in enumerate([rose, ~rose]):
             left, right = by_slice(self.by_item)[side][ids]
             linked = quick.linked(self.baskets.rows.sizes[self.masks[side]], left, right, counts[side])
-            echoes = higher & ~linked & (rows["surprise"].to_numpy() < levels.CLEAR_DEVIANCE)
-            others = np.flatnonzero(higher & ~echoes)
-            usual = (counts[1 - side, others] + 0.5) * n[side] / n[1 - side]
-            caveats.scatter(np.flatnonzero(echoes), ECHO)
-            caveats.scatter(others[~self._widely_bought(side, ids[:, others], usual)], REGULARS)
+            echoes &= ~(higher & linked)
+        caveats = pl.when(pl.Series(echoes)).then(pl.lit(ECHO))
         lifts = self._lifts(self.by_item[:, ids[0]], self.by_item[:, ids[1]], hits)
         return rows.with_columns(items=pairs.named(self.baskets.dtype), caveat=caveats, **lifts)
 
-    def rules(self, sides: Sides) -> pl.DataFrame:
+    def rules(self, sides: Sides, level: float) -> pl.DataFrame:
         """A rule's share is its confidence."""
         left, right, both = (counts.T for counts in sides.count(self.baskets, self.groups, 3, self.job))
         antecedent, items = sides.named().values()
-        return self._shifts(both, left).with_columns(
+        ways = sides.moments(self.baskets, self.units, self.sides, 2, self.job)
+        return self._shifts(both, left, ways, level).with_columns(
             antecedent=antecedent, items=items, **self._lifts(left, right, both)
         )
 
@@ -216,16 +233,14 @@ class _TwoSlices:
         n = by_slice(self.n[:, 0])
         return n.tolist(), (by_slice(self.by_item.sum(axis=1))[:2] / n[:2]).tolist()
 
-    def _shifts(self, *figures: Any) -> pl.DataFrame:
-        return self.job.run("Comparing", lambda: shifts(*figures))
+    def _moments(self, itemsets: Rows) -> list[Moments]:
+        return moments(self.baskets, self.units, self.sides, 2, Shares(itemsets), self.job)
+
+    def _shifts(
+        self, hits: Counts, trials: Counts, ways: list[Moments], level: float, trend: Floats | None = None
+    ) -> pl.DataFrame:
+        return self.job.run("Comparing", lambda: shifts(hits, trials, Clumping.of_change(ways), level, trend))
 
     def _lifts(self, left: Counts, right: Counts, both: Counts) -> dict[str, pl.Series]:
         lifts = lift(n=by_slice(self.n), a=by_slice(left), b=by_slice(right), ab=by_slice(both))
         return {"first_lift": pl.Series(lifts[0]), "second_lift": pl.Series(lifts[1])}
-
-    def _widely_bought(self, side: int, ids: NDArray[np.int32], usual: NDArray[np.float64]) -> Mask:
-        """Which pairs are still above `usual` in one slice without their most frequent buyers."""
-        if not len(usual) or not self.baskets.has("customer"):
-            return np.ones(len(usual), np.bool_)
-        chance = self.job.run("Comparing", lambda: Chance.of(self.baskets.keep(self.masks[side])))
-        return widely_bought(chance, ids[0], ids[1], Expected.poisson(usual), levels.CHANGE_WITHOUT_REGULARS)

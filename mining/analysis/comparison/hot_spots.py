@@ -18,9 +18,10 @@ from numpy.typing import NDArray
 from mining.analysis.arguments import check_top, job_for
 from mining.analysis.chance import levels, quick
 from mining.analysis.chance.concentration import Tally, judge
-from mining.analysis.chance.model import Chance, Expected, customers_of
+from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.chance.regulars import widely_bought
 from mining.analysis.chance.rhythms import weigh
+from mining.analysis.chance.units import customers_of
 from mining.analysis.comparison.common_pairs import common_pairs
 from mining.analysis.comparison.groups import count_items
 from mining.analysis.comparison.spans import Division, divisions, rhythms_of

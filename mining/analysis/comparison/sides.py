@@ -8,11 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.analysis.chance.moments import Moments, Shares, moments
 from mining.baskets import Baskets, number_names
 from mining.core.job import Job
 from mining.core.results import Result
 from mining.core.rows import Rows
-from mining.core.sparse import incidence, thinned
+from mining.core.sparse import Ints, incidence, thinned
 from mining.errors import InputError
 from mining.search.counting import count_by_group
 
@@ -53,23 +54,41 @@ class Sides:
             "consequent": self.consequents.named(self.dtype),
         }
 
+    def take(self, rules: NDArray[Any]) -> Self:
+        return type(self)(self.antecedents.take(rules), self.consequents.take(rules), self.dtype)
+
     def count(
         self, baskets: Baskets, groups: NDArray[Any], n_groups: int, job: Job
     ) -> list[NDArray[np.int64]]:
         """The counts of antecedent, consequent and both, each as [rule, group]."""
-        names = self.dtype.categories
-        ids = names.cast(baskets.dtype, strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-        both = incidence(self.antecedents, len(names)) + incidence(self.consequents, len(names))
+        width = len(self.dtype.categories)
+        both = incidence(self.antecedents, width) + incidence(self.consequents, width)
 
         def count(rows: Rows) -> NDArray[np.int64]:
-            known = ids[rows.ids] >= 0
-            present = thinned(Rows(rows.starts, ids[rows.ids]), known)
+            known, present = self._matched(rows, baskets)
             counts = count_by_group(baskets, present, groups, n_groups, job)[:, :n_groups]
-            counts[rows.owners[~known]] = 0
+            counts[~known] = 0
             return counts
 
         whole = Rows.from_sizes(np.diff(both.indptr), both.indices)
         return [count(rows) for rows in (self.antecedents, self.consequents, whole)]
+
+    def moments(
+        self, baskets: Baskets, units: list[Ints], groups: Ints, n_groups: int, job: Job
+    ) -> list[Moments]:
+        """The moments of each rule's confidence. Those of a rule with an unknown item are all 0."""
+        (left_known, left), (right_known, right) = (
+            self._matched(rows, baskets) for rows in (self.antecedents, self.consequents)
+        )
+        known = (left_known & right_known)[left.owners]
+        return moments(baskets, units, groups, n_groups, Shares(right, thinned(left, known)), job)
+
+    def _matched(self, rows: Rows, baskets: Baskets) -> tuple[NDArray[np.bool_], Rows]:
+        """Which rows have only items that `baskets` know, and the rows in their ids, without any others."""
+        names = self.dtype.categories.cast(baskets.dtype, strict=False)
+        ids = names.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()[rows.ids]
+        present = thinned(Rows(rows.starts, ids), ids >= 0)
+        return present.sizes == rows.sizes, present
 
 
 def _checked(rule: Any) -> list[list[str]]:

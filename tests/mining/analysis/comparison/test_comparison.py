@@ -23,6 +23,7 @@ from mining import (
     read_baskets,
 )
 from mining.analysis.chance.intervals import differ_p, ratio_interval, share_interval
+from mining.analysis.comparison.changes import compare_rules
 from mining.analysis.comparison.charts import across_plot, changes_plot
 
 STORM_WEEK = Slice(windows={"storm": STORM})
@@ -193,15 +194,15 @@ def test_the_storm_week_says_what_to_stock_and_what_to_shelve_together(sample):
     assert echo.select("significant", "caveat").row(0) == (True, "follows one of its items")
 
 
-def test_a_pair_that_one_regular_buys_is_marked():
+def test_a_pair_that_one_regular_buys_has_not_changed():
     others = [["a"], ["b"], ["c"]] * 200
     baskets = stores(left=[["a", "b"]] * 40 + others, right=others)
-    for buyers, caveat in [(["Ann"] * 40, "rests on a few customers"), ([None] * 40, None)]:
+    for buyers, changed in [(["Ann"] * 40, False), ([None] * 40, True)]:
         known = replace(
             baskets,
             info=baskets.info.with_columns(customer=pl.Series(buyers + [None] * 1200, dtype=pl.String)),
         )
-        assert compare_slices(known, LEFT).of("pair").select("significant", "caveat").row(0) == (True, caveat)
+        assert compare_slices(known, LEFT).of("pair")["significant"].to_list() == [changed]
 
 
 def test_an_item_on_one_side_only_is_listed_and_drawn():
@@ -266,3 +267,13 @@ def test_any_small_data_gives_a_result_or_a_message(kinds, second):
         assert changes.to_polars().select(pl.col("p_value").is_between(0, 1).all(ignore_nulls=False)).item()
         for kind in "item", "pair", "rule":
             assert changes.tally(kind) and changes_plot(changes, kind)
+
+
+def test_rules_are_compared_between_any_two_sets_of_baskets(sample):
+    evening, nothing = Slice(hours="17-19").select(sample), np.zeros(len(sample), bool)
+    rules = [("Shampoo", "Conditioner"), ("Diapers", "Beer"), ("Gone", "Beer"), ("Beer", "Gone")]
+    rows = compare_rules(sample, rules, evening, ~evening)
+    assert rows["significant"].to_list() == [False, True, False, False]
+    assert rows["first_baskets"][1] == 459
+    for other in evening, nothing:
+        assert compare_rules(sample, rules, nothing, other)["p_value"].to_list() == [1] * 4
