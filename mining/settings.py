@@ -4,13 +4,13 @@ import json
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import fields, replace
-from datetime import date
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self
 
 import pydantic
 from pydantic_core import ArgsKwargs
 
+from mining.analysis.figures import Figures
 from mining.analysis.registry import analysis_named, sections
 from mining.analysis.scope import Basics
 from mining.core.options import explain, option, options, settings_of
@@ -44,16 +44,6 @@ View: Any = _class_of(
         for name, cls in {"slice": Slice, "thresholds": Thresholds, **sections()}.items()
     },
 )
-
-
-@options
-class Figures:
-    """What a pin showed on the day when it was made."""
-
-    day: date
-    baskets: int
-    sentence: str
-    rows: tuple[dict[str, Any], ...]
 
 
 @options

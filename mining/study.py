@@ -9,6 +9,7 @@ from typing import Any, Self
 import polars as pl
 
 from mining.analysis.definition import Analysis, Entry
+from mining.analysis.figures import Figures, Share
 from mining.analysis.privacy import discreet
 from mining.analysis.registry import analysis_named
 from mining.analysis.scope import Scope
@@ -17,8 +18,9 @@ from mining.core.job import Job
 from mining.errors import InputError
 from mining.fitting import require, roles_needed
 from mining.library.datasets import Dataset
-from mining.settings import Figures, Pin, Settings, View
+from mining.settings import Pin, Settings, View
 from mining.slices import Slice
+from mining.text.periods import day_words
 
 _ROWS_KEPT = 24  # Of a pin's table: enough for the hours of a day.
 
@@ -100,8 +102,9 @@ class Study(Scope):
         with suppress(InputError):
             analysis, scope = self.at(pin).scope_of(pin.kind)
             sentence, result = scope.entry(pin.kind).sentence, scope.result(pin.kind)
-            table = analysis.for_people(result, analysis.table(scope, result).head(_ROWS_KEPT))
-            pin = replace(pin, then=Figures(date.today(), scope.n, sentence, json.loads(table.write_json())))
+            table = analysis.table(scope, result).head(_ROWS_KEPT)
+            rows = json.loads(analysis.for_people(result, table).write_json())
+            pin = replace(pin, then=Figures(date.today(), scope.n, sentence, rows, scope._first_share(table)))
         return self.under(self.settings.pinned(pin))
 
     def at(self, pin: Pin) -> Self:
@@ -123,6 +126,19 @@ class Study(Scope):
             cause = "One of its slices holds no basket, or all of them." if named else str(error)
             return Entry(analysis.label(scope), cause, "Not in this data", counted=False)
 
+    def since(self, pin: Pin) -> str:
+        """What a pin said when it was made, where that was something else, and whether chance explains it."""
+        from mining.analysis.comparison.drift import drift
+
+        if (then := pin.then) is None:
+            return ""
+        words = []
+        if then.sentence != self.recount(pin).sentence:
+            words.append(f"When pinned on {day_words(then.day)}: {then.sentence}")
+        with suppress(InputError):
+            words += [self.at(pin).of_baskets(drift, then.share)[1]] if then.share else []
+        return " ".join(filter(None, words))
+
     def differences(self, pin: Pin) -> str:
         """How a pin's level and slice differ from the study's, in words."""
         slice, words = pin.view.slice, []
@@ -131,3 +147,11 @@ class Study(Scope):
         if pin.level != self.settings.level:
             words.append(f"by {pin.level or 'product'}")
         return ", ".join(words)
+
+    def _first_share(self, table: pl.DataFrame) -> Share | None:
+        """The rule, itemset or item in a table's first row, counted in the study's baskets."""
+        from mining.analysis.comparison.drift import share_in
+
+        row = table.row(0, named=True) if len(table) and self.has_receipts else {}
+        right = row.get("consequent") or row.get("items") or ([row["item"]] if "item" in row else [])
+        return share_in(self.baskets, row.get("antecedent") or [], right, self.job) if right else None

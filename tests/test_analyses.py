@@ -126,7 +126,8 @@ def test_its_pin_stays_as_it_was_seen_whatever_is_chosen_later(study, analysis):
     pins = study.pinned(study.pin(analysis.name)).settings.pins
     later = study.under(Settings(level="category", slice=Slice(hours=9), pins=pins))
     report = compose(later)
-    ((entry, _, where),) = report.boxes
+    ((entry, _, where, then),) = report.boxes
+    assert not then
     assert entry.counted and entry.sentence == pins[0].then.sentence
     assert entry.card or entry.bars or entry.charts or entry.rows or entry.detail
     assert where == "Monday to Saturday, by product" and where in report.to_html()

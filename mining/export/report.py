@@ -44,19 +44,12 @@ _templates = jinja2.Environment(
 
 
 class Box(NamedTuple):
-    """An entry, with its pin if it has one, and how that pin's slice and level differ from the report's."""
+    """An entry and any pin, with how that pin's slice and level differ, and what it said when it was made."""
 
     entry: Entry
     pin: Pin | None = None
     where: str = ""
-
-    @property
-    def then(self) -> str:
-        """What it said when it was pinned, if that was something else."""
-        then = self.pin.then if self.pin else None
-        if not then or then.sentence == self.entry.sentence:
-            return ""
-        return f"When pinned on {day_words(then.day)}: {then.sentence}"
+    then: str = ""
 
 
 @dataclass(frozen=True)
@@ -109,7 +102,7 @@ def compose(
 def contents(study: Study) -> tuple[str, list[Box]]:
     """The pins, or else the top findings, and the words that lead in to them."""
     if pins := study.settings.pins:
-        return "", [Box(study.recount(pin), pin, study.differences(pin)) for pin in pins]
+        return "", [Box(study.recount(pin), pin, study.differences(pin), study.since(pin)) for pin in pins]
     findings, (analysis, scope) = study.result("findings"), study.scope_of("findings")
     introduction = analysis.remarks(scope, findings)[0]
     if findings.unconfirmed is not None and len(findings := findings.unconfirmed):

@@ -11,6 +11,8 @@ FALSE_SHARE = 0.05
 Z = 1.959963984540054
 # Two slices share it out, so that it also bounds the chance of any claim where nothing has changed.
 FALSE_CHANGES = {"item": FALSE_SHARE / 2, "pair": FALSE_SHARE / 4, "rule": FALSE_SHARE / 4}
+# The chance that a pin is said to have moved when it has not. A report may hold dozens.
+FALSE_DRIFT = 0.01
 # The chance of any false hot spot that is put up with.
 ANY_FALSE_HOT_SPOT = 0.01
 
