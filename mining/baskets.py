@@ -1,8 +1,10 @@
 """Baskets: compressed rows of item ids, with what the file said about items, baskets and lines."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cached_property
 from itertools import chain, count
 from typing import Any, NamedTuple, Self, Unpack
@@ -70,7 +72,7 @@ class Baskets:
 
     @classmethod
     def from_lists(cls, lists: Iterable[Collection[Any]]) -> Self:
-        """One basket per list. Items are text, exactly as spelled. None, NaN and blanks are padding."""
+        """One basket per list. Text is kept as spelled, and 1.0 is "1". None, NaN and blanks are padding."""
         baskets = list(lists)
         if any(
             issubclass(kind, str | bytes) or not issubclass(kind, Collection)
@@ -277,6 +279,11 @@ def _sort(keys: NDArray[np.int64]) -> NDArray[Any] | slice:
 
 
 def _spelling(item: Any) -> str | None:
+    """Equal numbers are one item, so their name must not depend on the type that comes first."""
+    if isinstance(item, int | np.integer | np.bool_):
+        return str(int(item))
+    if isinstance(item, float | np.floating | Decimal) and math.isfinite(item):
+        return str(int(item)) if int(item) == item else str(float(str(item)))
     text = str(item)
-    missing = not isinstance(item, str) and text in ("None", "nan", "<NA>", "NaT")
+    missing = not isinstance(item, str) and text in ("None", "nan", "NaN", "<NA>", "NaT")
     return None if missing or not text.strip() else text

@@ -24,7 +24,11 @@ def ledger(account: Ledger, currency: str) -> None:
         with st.expander(f"{part.reason.value}: examples from {counted(part.lines, 'line')}"):
             show.table(pl.DataFrame(part.examples, ["place", "text"], orient="row"))
     if merges := account.merges:
-        with st.expander(f"Names merged: {counted(len(merges), 'item')} with several spellings"):
+        with st.expander(f"Names merged: {counted(len(merges), 'item')} with several spellings or names"):
             # Quotation marks let outer spaces show.
             rows = [(item, ", ".join(f"“{name}”" for name in names)) for item, names in merges]
             show.table(pl.DataFrame(rows, ["item", "also_written_as"], orient="row"))
+    if splits := account.splits:
+        with st.expander(f"Told apart by category: {counted(len(splits), 'name')} of several products"):
+            rows = [(name, "; ".join(items)) for name, items in splits]
+            show.table(pl.DataFrame(rows, ["name", "told_apart_as"], orient="row"))

@@ -148,7 +148,7 @@ class Column:
         marked = holds.fill_null(False).to_numpy()
         return marked[self.codes] if marked.any() != marked.all() else np.full(len(self), marked.any())
 
-    def at(self, rows: NDArray[Any] | Sequence[int]) -> pl.Series:
+    def at(self, rows: NDArray[Any] | Sequence[int] | slice) -> pl.Series:
         """The values in these rows."""
         return self.values.gather(self.codes[rows])
 
@@ -187,6 +187,27 @@ def first_rows(groups: Ids, n: int, among: Mask | None = None) -> Ids:
     first = np.full(n + 1, len(groups))
     np.minimum.at(first, groups[rows], rows)
     return np.where(first == len(groups), -1, first)[:n].astype(np.int32)
+
+
+def combined(columns: Sequence[Column]) -> tuple[Ids, Ids]:
+    """A number per row that is equal where all spellings are, in order of appearance; and its first row."""
+    most, *others = sorted(columns, key=lambda column: -len(column.spellings))
+    groups, n = most.codes, len(most.spellings)
+    for column in others:
+        some = np.zeros(n, np.int32)
+        some[groups] = column.codes
+        # Most rows agree with their group, so only the others are sorted into new groups.
+        if len(odd := np.flatnonzero(some[groups] != column.codes)):
+            new, numbers = np.unique(
+                groups[odd].astype(np.int64) << 32 | column.codes[odd], return_inverse=True
+            )
+            groups = groups.copy()
+            groups[odd], n = n + numbers, n + len(new)
+    first = first_rows(groups, n)
+    first = np.sort(first[first >= 0])
+    order = np.zeros(n, np.int32)
+    order[groups[first]] = np.arange(len(first))
+    return order[groups], first
 
 
 def differs(values: Ids, groups: Ids) -> Mask:

@@ -61,6 +61,8 @@ class Ledger:
     gross: float | None = None
     returned: float | None = None
     merges: tuple[Merge, ...] = ()
+    splits: tuple[Merge, ...] = ()  # Names that stand for several products, and what those are called.
+    item_notes: tuple[str, ...] = ()
 
     @property
     def net(self) -> float | None:
@@ -109,6 +111,7 @@ class Ledger:
             "lines_kept": self.kept,
             "sales": None if self.gross is None else {name: round(x or 0, 4) for name, x in sales.items()},
             "merged_names": dict(self.merges),
+            "split_names": dict(self.splits),
         }
 
 

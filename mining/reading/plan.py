@@ -32,6 +32,8 @@ class Plan:
     catalog: pl.DataFrame | None = None
     catalog_role: Literal["item", "code"] = "item"
     catalog_names_all: bool = False  # Whether an item that it does not name is blank, or keeps its own name.
+    # For a part of larger data: the `keys` of the whole's tally of items, with `item` and `chosen` for each.
+    items: pl.DataFrame | None = None
     # Figures and times that serve to clean and group lines, but are too doubtful to be shown.
     unread: Mapping[str, InputError] = field(default_factory=dict)
     notes: tuple[str, ...] = ()

@@ -82,7 +82,7 @@ class Reading:
     @property
     def notes(self) -> list[str]:
         """What the user should know before trusting the baskets."""
-        notes = list(self.plan.notes)
+        notes = [*self.plan.notes, *self.ledger.item_notes]
         if self.baskets.has("amount") and (unknown := self.baskets.lines["amount"].null_count()):
             notes.append(f"The sales figures lack {counted(unknown, 'line')} with no amount.")
         if self.plan.options.fill_down:

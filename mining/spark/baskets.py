@@ -27,7 +27,7 @@ from mining.spark.cluster import active_session, reduced, verdict_of, watched, w
 from mining.spark.partitions import DAY, Cleaner, Totals
 from mining.spark.pieces import Cutter, Piece, ReadFailure, aligned
 from mining.spark.sources import OpenedData
-from mining.spark.survey import PiecesSummary
+from mining.spark.survey import PiecesSummary, sale_times, summed_times
 
 PARTITION_LINES = 2_000_000
 
@@ -122,7 +122,9 @@ def read_baskets(
             )
         shuffled, survey, plan = _shuffle(opened, partial(_plan, stated, products), partitions, job)
         origin = Origin(opened.name, "spark", stated, level, slice)
-        return _clean(shuffled, Cleaner.of(survey, plan, slice, level), plan, origin, job)
+        named, items = survey.settled(plan, partial(_sale_times, shuffled, plan, job))
+        cleaner = Cleaner.of(survey, named, items.catalog, slice, level)
+        return _clean(shuffled, cleaner, replace(named, items=None), origin, job)
 
 
 def _session_of(source: Any, session: Any) -> Any:
@@ -234,7 +236,9 @@ class _Dealer:
         keys = np.where(keyed, keys, table.lines.astype(np.uint64))  # Rows with no id may go anywhere.
         targets = (keys * _SCRAMBLE >> np.uint64(32)) % np.uint64(self.partitions)
         used = {
-            name for role in (*ONE_COLUMN, "basket", "time", "attributes") for name in options.columns(role)
+            name
+            for role in (*ONE_COLUMN, "basket", "time", "categories", "attributes")
+            for name in options.columns(role)
         }
         used |= {
             *self.plan.listed,
@@ -258,6 +262,20 @@ def _split(table: Table, targets: np.ndarray) -> Iterator[tuple[int, Table]]:
 def _batch(values: Mapping[int, Any]) -> pa.RecordBatch:
     packed = pa.array(map(pickle.dumps, values.values()), pa.binary())
     return pa.record_batch({"partition": pa.array(values.keys(), pa.int32()), "value": packed})
+
+
+def _sale_times(shuffled: Any, plan: Plan, job: Job, wanted: pl.DataFrame) -> pl.DataFrame:
+    """When the names that share a code were sold. Only data that has such names takes this pass."""
+    surveys = shuffled.getNumPartitions() - 1
+
+    def times(at: int, rows: Iterable[Any]) -> Iterator[pl.DataFrame]:
+        if at != surveys and (parts := [sale_times(pickle.loads(row[0]), plan, wanted) for row in rows]):
+            yield summed_times(parts)
+
+    def gathered() -> pl.DataFrame:
+        return shuffled.mapPartitionsWithIndex(times).reduce(lambda *both: summed_times(both))
+
+    return watched(shuffled.context, "Finding renamed items", gathered, job)
 
 
 def _clean(shuffled: Any, cleaner: Cleaner, plan: Plan, origin: Origin, job: Job) -> SparkBaskets:

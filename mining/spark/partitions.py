@@ -82,14 +82,11 @@ class Cleaner:
     level: str | None
 
     @classmethod
-    def of(cls, survey: PiecesSummary, plan: Plan, slice: Slice, level: str | None) -> Self:
-        options = plan.options
-        values = [
-            survey.names(f"info {name}")["name"] for name in (*options.columns("store"), *options.attributes)
-        ]
-        # The survey has settled each item's categories, so their columns were not shuffled.
-        lean = replace(plan, options=replace(options, categories=()))
-        return cls(lean, survey.catalog(plan), values, slice, level)
+    def of(
+        cls, survey: PiecesSummary, plan: Plan, catalog: pl.DataFrame, slice: Slice, level: str | None
+    ) -> Self:
+        values = [survey.names(name) for name in (*plan.options.columns("store"), *plan.options.attributes)]
+        return cls(plan, catalog, values, slice, level)
 
     @property
     def counted(self) -> pl.DataFrame:
@@ -124,7 +121,6 @@ class Cleaner:
         """The baskets with the names and ids that all partitions share."""
         names, info = baskets.names, baskets.info
         if self.plan.options.merge_names:
-            names = renamed(names, self.catalog["item"])
             columns = [column for column in info if column.name not in ("basket", "time", "customer")]
             info = info.with_columns(list(map(renamed, columns, self.values)))
         ids = names.cast(pl.Enum(self.catalog["item"]), strict=False).to_physical()

@@ -3,43 +3,41 @@
 Each piece is summed up in a `PiecesSummary`, and surveys merge. None grows with the number of lines.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import polars as pl
 
-from mining.baskets import number_names
 from mining.errors import InputError
 from mining.reading import Plan, patterns
-from mining.reading.cleaning.items import item_columns
+from mining.reading.cleaning.items import Items, Tally, settle, timeline_of
 from mining.reading.column import Column, first_rows
 from mining.reading.options import FIGURES
 from mining.reading.table import Table
-from mining.reading.values.layouts import LAYOUTS
+from mining.reading.values.layouts import LAYOUTS, Lines
 from mining.reading.values.spelling import commonest_spellings, name_key
 from mining.spark.pieces import Piece, ReadFailure, joined
 from mining.spark.sources import HEAD_ROWS
 
 _MOST_FORMS = 4000  # Enough for every day of ten years.
 _SPELLINGS = {"column": pl.String, "spelling": pl.String, "lines": pl.Int64, "first": pl.Int64}
-_FACTS = {"column": pl.String, "item": pl.String, "spelling": pl.String, "lines": pl.Int64}
+_KEYS = pl.exclude("lines", "first")
 
 
 @dataclass(frozen=True)
 class PiecesSummary:
     """`head` has the input's first rows, and `witnesses` a row for each way of writing a date or a number.
 
-    `spellings` counts those of items, their facts, stores and attributes. `facts` counts each item's codes
-    and categories. `hashes` has several values if executors would send one basket to different places.
+    `spellings` counts those of stores and attributes. `items` has the keys of a `Tally`, with its `lines`
+    and `first`. `hashes` has several values if executors would send one basket to different places.
     """
 
     head: list[Piece] = field(default_factory=list)
     witnesses: list[Piece] = field(default_factory=list)
     spellings: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_SPELLINGS))
-    facts: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_FACTS))
-    levels: tuple[str, ...] = ()
+    items: pl.DataFrame | None = None
     encodings: frozenset[tuple[str, str]] = frozenset()
     hashes: frozenset[int] = frozenset()
     problem: ReadFailure | None = None
@@ -47,19 +45,13 @@ class PiecesSummary:
     @classmethod
     def of(cls, piece: Piece, plan: Plan) -> Self:
         table = piece.table
-        lines = LAYOUTS[plan.options.layout or "item-per-line"](table, plan)
-        items, facts = item_columns(table, lines, plan)
-        # Lines of one row differ in nothing but their order, which a stable sort keeps.
-        positions = table.lines[lines.rows]
-        spellings = [_spellings("item", items, positions)]
-        spellings += [_spellings(f"fact {name}", column, positions) for name, column in facts.items()]
-        spellings += [_spellings(f"info {c.name}", c, table.lines) for c in _info_columns(table, plan)]
+        tally, _ = Tally.of(table, _lines(table, plan), plan)
+        spellings = [_spellings(c.name, c, table.lines) for c in _info_columns(table, plan)]
         return cls(
             _first_rows([piece]),
             _witnesses([piece], plan),
-            pl.concat(spellings),
-            pl.concat([cls().facts, *(_facts(name, items, column) for name, column in facts.items())]),
-            tuple(facts),
+            pl.concat([cls().spellings, *spellings]),
+            tally.keys().with_columns(lines=tally.lines, first=tally.first.astype(np.int64)),
             frozenset([(piece.file, piece.encoding)] if piece.encoding not in ("", "ascii") else []),
             frozenset(pl.Series(["basketlens"]).hash()),
         )
@@ -68,13 +60,15 @@ class PiecesSummary:
         spellings = pl.concat([self.spellings, other.spellings]).group_by(
             "column", "spelling", maintain_order=True
         )
-        facts = pl.concat([self.facts, other.facts]).group_by("column", "item", "spelling")
+        items = self.items if other.items is None else other.items
+        if self.items is not None and other.items is not None:
+            alike = pl.concat([self.items, other.items]).group_by(_KEYS, maintain_order=True)
+            items = alike.agg(pl.sum("lines"), pl.min("first"))
         return type(self)(
             _first_rows(self.head + other.head),
             _witnesses(self.witnesses + other.witnesses, plan),
             spellings.agg(pl.sum("lines"), pl.min("first")),
-            facts.agg(pl.sum("lines")),
-            self.levels or other.levels,
+            items,
             self.encodings | other.encodings,
             self.hashes | other.hashes,
             min(
@@ -106,34 +100,41 @@ class PiecesSummary:
         later = [piece._replace(table=piece.table.take(piece.table.lines > end)) for piece in self.witnesses]
         return replace(joined([*self.head, *(piece for piece in later if len(piece.table))]), files=None)
 
-    def names(self, column: str, merge: bool = True) -> pl.DataFrame:
-        """Each `spelling` of a column, with the `name` that it stands under."""
+    def names(self, column: str) -> pl.Series:
+        """The names that the spellings of a store or an attribute stand under."""
         tally = self.spellings.filter(pl.col("column") == column).sort("first", maintain_order=True)
-        spellings, order = tally["spelling"], pl.Series(np.arange(len(tally)))
-        names = commonest_spellings(spellings, tally["lines"], order) if merge else spellings
-        return pl.DataFrame({"spelling": spellings, "name": names})
+        return commonest_spellings(tally["spelling"], tally["lines"], pl.Series(np.arange(len(tally))))
 
-    def catalog(self, plan: Plan) -> pl.DataFrame:
-        """The `Baskets.catalog` of every item that is named, sold or not."""
-        items = self.names("item", plan.options.merge_names).rename({"spelling": "item"})
-        names = number_names(items["name"])[0]
-        columns = [names.alias("item")]
-        for level in self.levels:
-            values = self.names(f"fact {level}", level != "code")
-            values = values.select("spelling", value=pl.col("name").str.strip_chars())
-            tally = (
-                self.facts.filter(pl.col("column") == level)
-                .join(items, on="item")
-                .join(values, on="spelling")
-            )
-            tally = tally.group_by("name", "spelling", "value").agg(pl.sum("lines"))
-            best = tally.sort("lines", "value", descending=[True, False]).unique("name", keep="first")
-            columns.append(
-                names.replace_strict(best["name"], best["value"], default=None, return_dtype=pl.String).alias(
-                    level
-                )
-            )
-        return pl.DataFrame(columns)
+    def settled(self, plan: Plan, times: Callable[[pl.DataFrame], pl.DataFrame]) -> tuple[Plan, Items]:
+        """The plan with every item's name, and the items. `times` sums `sale_times` over all pieces."""
+        assert self.items is not None
+        # Lines of one row differ in nothing but their order, which a stable sort keeps.
+        whole = self.items.sort("first", maintain_order=True)
+        keys = whole.select(_KEYS)
+        tally = Tally(list(map(Column.of, keys)), whole["lines"].to_numpy(), whole["first"].to_numpy())
+        items = settle(tally, plan, lambda wanted: times(keys.with_row_index("row").filter(wanted)))
+        named = keys.with_columns(
+            item=items.catalog["item"].gather(pl.Series(items.ids).replace(-1, None)),
+            chosen=False if items.chosen is None else pl.Series(items.chosen),
+        )
+        return replace(plan, items=named, notes=(*plan.notes, *items.notes)), items
+
+
+def sale_times(piece: Piece, plan: Plan, wanted: pl.DataFrame) -> pl.DataFrame:
+    """The piece's share of the timeline for some keys, each under its `row` in the whole tally."""
+    lines = _lines(piece.table, plan)
+    tally, rows = Tally.of(piece.table, lines, plan)
+    places = tally.looked_up(wanted)["row"]
+    times = timeline_of(piece.table, lines, plan, rows, places.is_not_null().to_numpy())
+    return times.with_columns(row=places.gather(times["row"]))
+
+
+def summed_times(parts: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(parts).group_by("row", "minute").sum()
+
+
+def _lines(table: Table, plan: Plan) -> Lines:
+    return LAYOUTS[plan.options.layout or "item-per-line"](table, plan)
 
 
 def renamed(names: pl.Series, right: pl.Series) -> pl.Series:
@@ -155,17 +156,6 @@ def _spellings(name: str, column: Column, positions: np.ndarray) -> pl.DataFrame
     kept = kept[np.argsort(first[kept])]
     tally = [[name] * len(kept), column.spellings.gather(kept), column.counts[kept], positions[first[kept]]]
     return pl.DataFrame(dict(zip(_SPELLINGS, tally, strict=True)), _SPELLINGS)
-
-
-def _facts(name: str, items: Column, column: Column) -> pl.DataFrame:
-    pairs = pl.DataFrame({"item": items.codes, "value": column.codes}).group_by("item", "value").len()
-    tally = [
-        [name] * len(pairs),
-        items.spellings.gather(pairs["item"]),
-        column.spellings.gather(pairs["value"]),
-        pairs["len"],
-    ]
-    return pl.DataFrame(dict(zip(_FACTS, tally, strict=True)), _FACTS)
 
 
 def _first_rows(pieces: list[Piece]) -> list[Piece]:

@@ -1,7 +1,7 @@
 """Apply a `Plan` to a table: baskets, and the ledger of what became of each line. Nothing is guessed here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -95,7 +95,8 @@ def _assemble(
         plan.unread,
     )
     amounts = figures["amount"] if baskets.has("amount") else None
-    return baskets, _ledger(table, lines, fates, amounts, len(rows.ids), items.merges)
+    ledger = _ledger(table, lines, fates, amounts, len(rows.ids), items.merges)
+    return baskets, replace(ledger, splits=items.splits, item_notes=items.notes)
 
 
 def _quantities(lines: Lines) -> pl.DataFrame:

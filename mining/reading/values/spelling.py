@@ -1,5 +1,6 @@
 """Which spellings are one name."""
 
+import numpy as np
 import polars as pl
 
 from mining.reading.column import Column, first_rows
@@ -22,12 +23,13 @@ def commonest_spellings(spellings: pl.Series, counts: pl.Series, firsts: pl.Seri
     return tally.select(best).to_series()
 
 
-def one_spelling(column: Column) -> pl.Series:
-    """The name that each of a column's spellings stands under."""
+def one_spelling(column: Column, lines: np.ndarray | None = None) -> pl.Series:
+    """The name that each of a column's spellings stands under. A row may stand for several `lines`."""
     if name_key(column.values).drop_nulls().n_unique() == column.distinct:
         return column.values
     firsts = first_rows(column.codes, len(column.spellings))
-    return commonest_spellings(column.spellings, pl.Series(column.counts), pl.Series(firsts))
+    counts = column.counts if lines is None else np.bincount(column.codes, lines, len(column.spellings))
+    return commonest_spellings(column.spellings, pl.Series(counts), pl.Series(firsts))
 
 
 def list_merges(spellings: pl.Series, names: pl.Series) -> tuple[Merge, ...]:
