@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import polars as pl
@@ -51,10 +50,8 @@ def renamed(names: Column, codes: Column, lines: Weights, timeline: Timeline) ->
     ):
         if len(in_use) == 1:
             goes_by[every] = in_use[0]
-        elif all(pair in minutes for pair in in_use) and all(
-            _follow(minutes[one], minutes[other]) for one, other in combinations(in_use, 2)
-        ):
-            goes_by[every] = _latest({pair: minutes[pair] for pair in in_use})
+        elif all(pair in minutes for pair in in_use) and (chain := _chain({p: minutes[p] for p in in_use})):
+            goes_by[[pair for pair in every if pair in chain or pair not in in_use]] = _latest(chain)
     return names.take(first[goes_by][pairs])
 
 
@@ -64,6 +61,18 @@ def _minutes(timeline: pl.DataFrame, pairs: Ids) -> dict[int, np.ndarray]:
     pair, minute, lines = (timeline[name].to_numpy() for name in ("pair", "minute", "lines"))
     keys, starts = np.unique(np.repeat(pair, lines), return_index=True)
     return dict(zip(keys.tolist(), np.split(np.repeat(minute, lines), starts[1:]), strict=False))
+
+
+def _chain(minutes: dict[int, np.ndarray]) -> dict[int, np.ndarray]:
+    """Those of a code's names that follow each other; none if two of its main names run side by side."""
+    chain: dict[int, np.ndarray] = {}
+    most = max(map(len, minutes.values()))
+    for pair, times in sorted(minutes.items(), key=lambda entry: -len(entry[1])):
+        if all(_follow(times, others) for others in chain.values()):
+            chain[pair] = times
+        elif len(times) >= (1 - _NEARLY_ALL) * most:
+            return {}
+    return chain
 
 
 def _follow(one: np.ndarray, other: np.ndarray) -> bool:

@@ -218,7 +218,7 @@ def _surest(columns: list[Column], role: str) -> list[Column]:
 
 def find_categories(roles: Roles) -> None:
     """Columns that are named like a category, and that go with the item."""
-    items = roles.groups("item")
+    items = roles.groups("item", "code")
 
     def fits(column: Column) -> bool:
         vague = vocabulary.is_vague(column.name, "categories")

@@ -173,3 +173,21 @@ def test_bad_input_gets_one_message(cluster, tmp_path, content, options, words):
     with pytest.raises(mining.InputError, match=words) as caught:
         spark.read_baskets(tmp_path / "till", **options)
     assert "\n" not in str(caught.value)
+
+
+def test_renamed_products_and_namesakes_are_the_same_items_as_on_one_machine(cluster, tmp_path):
+    receipt, sku = pl.col("receipt"), pl.col("sku")
+    name = (
+        pl.when(sku == "P1", receipt > 9000).then(pl.lit("New tea"))
+        .when(sku == "P2", receipt % 2 == 0).then(pl.lit("Large jam"))
+        .when(sku.is_in(["P3", "P4"])).then(pl.lit("Deluxe"))
+        .otherwise("product")
+    )  # fmt: skip
+    random_lines(12_000).with_columns(sku=pl.col("product").str.replace("Item ", "P")).with_columns(
+        product=name,
+        category=pl.when(sku == "P3").then(pl.lit("Meat")).otherwise(pl.lit("Dry")),
+        time=datetime(2024, 3, 1) + pl.duration(minutes=receipt),
+    ).write_csv(tmp_path / "till.csv")
+    items = assert_alike(tmp_path / "till.csv", leave_out=["P5"], min_count=100).items
+    assert {"New tea", "Large jam", "Item 2", "Deluxe (Meat)", "Deluxe (Dry)"} < set(items)
+    assert not {"Item 1", "Item 5"} & set(items)

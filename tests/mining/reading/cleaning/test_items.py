@@ -47,7 +47,10 @@ def test_the_ledger_lists_former_names(reading):
     assert reading(till("Cola", "Cola", "Fizz", "Fizz")).ledger.merges == (("Fizz", ("Cola",)),)
 
 
-@pytest.mark.parametrize(("code", "options"), [("n/a", {"item": "product", "code": "sku"}), ("P1", {"code": ""}), ("P1", {"time": [""]})])
+@pytest.mark.parametrize(
+    ("code", "options"),
+    [("n/a", {"item": "product", "code": "sku"}), ("P1", {"code": ""}), ("P1", {"time": [""]})],
+)
 def test_without_codes_or_times_the_name_decides(reading, code, options):
     found = reading(till("Cola", "Cola", "Fizz", "Fizz", code=code), **options)
     assert counts(found.baskets) == {"Cola": 2, "Fizz": 2}

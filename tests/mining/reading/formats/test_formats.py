@@ -13,7 +13,7 @@ import pytest
 import xlsxwriter
 
 from mining import InputError, read_baskets
-from mining.reading import Upload, read
+from mining.reading import ReadOptions, Upload, read
 
 CSV = "order,item,qty,price,date\n1,Crème,1,2.5,2024-01-25\n1,tea,2,1.5,2024-01-25\n2,tea,1,1.5,2024-01-26\n"
 FRAME = pl.read_csv(CSV.encode(), try_parse_dates=True)
@@ -233,7 +233,10 @@ def test_public_files_read_as_expected_with_no_options(public_data):
     with (public_data / "expected.csv").open(encoding="utf-8") as listing:
         for expected in csv.DictReader(listing):
             found = read(public_data / "files" / expected["file"]).summary()
-            assert (found["baskets"], found["items"]) == (int(expected["baskets"]), int(expected["items"]))
+            assert found["baskets"] == int(expected["baskets"])
+            if "code" in found["columns"]:  # The listed counts go by name.
+                found = read(public_data / "files" / expected["file"], ReadOptions(code="")).summary()
+            assert found["items"] == int(expected["items"])
             if expected["top_item"]:
                 assert found["top_items"][0] == {
                     "item": expected["top_item"],
