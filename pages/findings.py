@@ -4,11 +4,10 @@ import streamlit as st
 
 from components.findings.cards import grid
 from components.session.studies import current
-from components.widgets import forms, show, views
+from components.widgets import charges, forms, show, views
 from mining.analysis.findings import cards
-from mining.analysis.findings.analyses import survey_of, with_triples
+from mining.analysis.findings.analyses import has_triples, substitutes_of, survey_of
 from mining.analysis.findings.shortlist import rank_all
-from mining.analysis.findings.substitutes import survey_substitutes
 from mining.study import Study
 from mining.text.words import top_of
 
@@ -33,35 +32,46 @@ def capped(study: Study) -> Study:
 
 def bought_together(study: Study) -> None:
     # Triples take longer, so the pairs come first and the triples join them when ready.
-    early = study.settings.findings.sets == "all" and not study.known(with_triples)
+    early = study.settings.findings.sets == "all" and not has_triples(study)
     shown = capped(study).changed(findings={"sets": "pairs"} if early else {})
-    findings, survey = shown.result("findings"), survey_of(shown, shown.settings.findings)
+    findings, survey = shown.result("findings"), survey_of(shown)
     if findings.unconfirmed is not None:
         st.info(cards.NOTHING_HOLDS, icon=":material/info:")
+        charges.notice(study)
         if len(findings.unconfirmed):
             st.markdown("That is usual with few baskets. These are the commonest pairs, all unconfirmed.")
-            grid(findings.unconfirmed)
+            grid(cards.cards(findings.unconfirmed))
         return
     toolbar(study)
     st.caption(f"{cards.summary(findings, survey)} {cards.CHANCE}")
+    charges.notice(study)
     if not len(findings):
         st.info("These choices hide every finding. Change Show or Filter above.", icon=":material/info:")
-    grid(findings, study)
+    grid(cards.cards(findings), study)
     st.caption(f"{cards.MONEY} {cards.CAUTION}" if study.baskets.has("amount") else cards.CAUTION)
     show.downloads("findings", lambda: rank_all(survey, findings.options), findings.total)
-    if early and len(study.derived(with_triples).held) > len(survey.held):
+    if early and len(survey_of(study).held) > len(survey.held):
         st.rerun()
 
 
 def rarely_together(study: Study) -> None:
-    substitutes = capped(study).result("rarely_together")
-    if not len(substitutes):
+    pairs = capped(study).result("rarely_together")
+    if not len(pairs):
         st.info(cards.NOTHING_RARE, icon=":material/info:")
+        charges.notice(study)
         return
     st.caption(f"{cards.RARE} {cards.CHANCE}")
-    grid(substitutes)
-    shown = f"Showing {top_of(len(substitutes), substitutes.total, 'pair')}."
-    show.footer("pair", study.of_baskets(survey_substitutes).all(), "rarely_together", shown)
+    charges.notice(study)
+    drawn, likely = cards.cards(pairs), int(pairs.frame["substitutes"].sum())
+    for heading, meaning, some in (
+        ("Likely substitutes", cards.SUBSTITUTES, drawn[:likely]),
+        ("Kept apart, cause unknown", cards.UNRELATED, drawn[likely:]),
+    ):
+        if some:
+            st.markdown(f"**{heading}.** {meaning}")
+            grid(some)
+    shown = f"Showing {top_of(len(pairs), pairs.total, 'pair')}."
+    show.footer("pair", substitutes_of(study).all(), "rarely_together", shown)
 
 
 views.tabs(current(), "findings", {"Bought together": bought_together, "Rarely together": rarely_together})

@@ -4,7 +4,8 @@ import streamlit as st
 
 from components.session.studies import current
 from components.text import plain
-from components.widgets import forms, show, views
+from components.widgets import charges, forms, show, views
+from mining.analysis.findings.analyses import best_seller
 from mining.analysis.overview.analyses import BARS
 from mining.analysis.overview.totals import basket_sizes, headlines
 from mining.charts.items import size_plot
@@ -28,13 +29,14 @@ def over_time(study: Study) -> None:
 
 
 def one_item(study: Study) -> None:
-    item = study.settings.companions.of or study.frequencies["item"][0]
+    item = study.settings.companions.of or best_seller(study)
     study = study.changed(companions={"of": item}, demand={"of": item})
     forms.control(study, "companions", "of", index=0, width=480)
     found = study.result("companions")
     views.card(study, "companions", found, top_of(BARS, len(found), "item").capitalize(), "companions")
     if not len(found):
-        st.info("It is always bought alone.", icon=":material/info:")
+        st.info("It is never bought with another product.", icon=":material/info:")
+    charges.notice(study)
     if study.baskets.has("time"):
         over_time(study)
 

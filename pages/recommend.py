@@ -7,7 +7,7 @@ import streamlit as st
 from components.session import state
 from components.session.studies import current
 from components.text import bold, plain
-from components.widgets import forms, show, views
+from components.widgets import charges, forms, show, views
 from mining.analysis.recommendation.methods import METHODS
 
 study = current()
@@ -19,6 +19,7 @@ with picker:
 with chooser:
     forms.control(study, "also_bought", "method", help=None)
 views.sliders(study, "suggestions")
+charges.notice(study)
 suggestions = study.result("suggestions")
 
 left, right = st.columns([3, 2])
@@ -26,7 +27,7 @@ with left.card(
     "Suggest next" if cart else "Best sellers", caption=method.explanation if cart else "The cart is empty."
 ):
     if not len(suggestions):
-        st.info("The cart holds every item already.")
+        st.info("The cart holds every product already.")
     for name, reason in suggestions.to_polars().select("item", "because").rows():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button(
@@ -39,7 +40,7 @@ scores, export = right.container(), right.container()
 with export.card(
     "Also bought", caption="The best suggestions for every item, for a web shop or a shelf plan."
 ):
-    columns = "item", "also_bought", "confidence", "count"
+    columns = "item", "also_bought", "confidence", "count", "reason"
     views.table(study, "also_bought", study.result("also_bought"), *columns, height=250)
 with scores.card("How often each method is right"):
     evaluation = study.result("evaluate")

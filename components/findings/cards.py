@@ -10,8 +10,7 @@ import streamlit as st
 
 from components.text import plain
 from components.widgets import views
-from mining.analysis.findings.cards import Amount, Card, cards
-from mining.analysis.findings.shortlist import Findings
+from mining.analysis.findings.cards import Amount, Card
 from mining.charts.findings import colour, picture
 from mining.study import Study
 
@@ -20,9 +19,9 @@ _ROW = "display:flex;gap:.4em .9em"
 _FAINT = "font-size:.875em;opacity:.75"
 
 
-def grid(findings: Findings, study: Study | None = None) -> None:
+def grid(cards: list[Card], study: Study | None = None) -> None:
     """The cards, to be read across. Given their study, each can be pinned."""
-    for place, card in enumerate(cards(findings)):
+    for place, card in enumerate(cards):
         if place % _COLUMNS == 0:
             columns = st.columns(_COLUMNS)
         with columns[place % _COLUMNS].container(border=True, height="stretch", gap="xsmall"):
@@ -46,6 +45,7 @@ def _body(card: Card) -> str:
         f"{picture(card.count, card.expected, card.confirmed)}"
         f'<div style="{_FAINT}">{escape(card.detail)}</div>'
         f'<div style="{_ROW};flex-wrap:wrap;justify-content:space-between">{amounts}</div>'
+        f'<div style="{_FAINT};margin-top:.3em">{escape(card.footnote)}</div>'
     )
 
 

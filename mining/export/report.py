@@ -10,6 +10,7 @@ import jinja2
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from mining.analysis.charges import left_out
 from mining.analysis.definition import Entry
 from mining.analysis.findings import cards
 from mining.analysis.findings.analyses import entries_of
@@ -64,6 +65,7 @@ class Report:
     sections: list[Entry]
     facts: dict[str, facts.Lines]
     credit: str
+    left_out: str
 
     def to_html(self) -> str:
         found = [box.entry.card for box in self.boxes if box.entry.card]
@@ -71,7 +73,7 @@ class Report:
             vars(self),
             title=self.settings.title.strip() or TITLE,
             cautions=[cards.CHANCE, cards.CAUTION] if found else [],
-            first_priced=next((card for card in found if card.amounts), None),
+            first_priced=next((card for card in found if card.amounts[1:]), None),
             today=day_words(date.today()),
             width=_WIDTH,
             picture=picture,
@@ -96,6 +98,7 @@ def compose(
         [_frequencies(study), study.entry("network")],
         {"Scope": scope, **account, "Settings": _choices(study)},
         study.dataset.credit,
+        left_out(study).sentence,
     )
 
 
@@ -135,7 +138,7 @@ def _choices(study: Study) -> facts.Lines:
         ("Algorithm", settings.algorithm),
         *(
             line
-            for part in (settings.rules, settings.network, settings.findings)
+            for part in (settings.rules, settings.network, settings.findings, settings.charges)
             for line in facts.changed(part)
         ),
         *facts.changed(settings.reading, "leave_out", "max_basket_size", "merge_names", "time_zone"),

@@ -68,6 +68,16 @@ def test_without_prices_there_is_no_money_and_no_order_by_it(open_page):
     assert page.segmented_control[0].options == ["Interest", "Extra baskets", "Strength"]
 
 
+def test_one_click_lets_charges_in_on_every_page(open_page):
+    lists = [["tea", "milk"], ["lamp", "POSTAGE"], ["ham", "egg"]] * 40
+    page = open_page("findings", {"post.csv": receipts(lists)})
+    assert len(titles(page)) == 2 and any("POSTAGE" in caption.value for caption in page.main.caption)
+    assert "POSTAGE → lamp" in titles(page.button("charges").click().run())
+    page.switch_page(str(ROOT / "pages/recommend.py")).run()
+    assert page.button("add POSTAGE") and page.button("charges").label == "Leave them out"
+    assert "add POSTAGE" not in [button.key for button in page.button("charges").click().run().button]
+
+
 def test_a_visitor_reorders_pins_downloads_and_finds_substitutes(tab, supermarket):
     tab.open().page.get_by_text(f"of {shortlist(supermarket).total} findings").wait_for()
     first = cards(shortlist(supermarket, order="strength", what_if=6))[0]

@@ -1,8 +1,9 @@
 """Findings, the pairs that are rarely together, one named finding, and what goes with one item."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+from mining.analysis.charges import ChargeOptions, left_out
 from mining.analysis.definition import Analysis, Entry, units
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.scope import Scope
@@ -17,47 +18,56 @@ class _OfFindings(Analysis):
     page = command = "findings"
     noun = "finding"
     units = units(
-        count="antecedent_count expected extra_baskets",
+        count="antecedent_count consequent_count expected extra_baskets",
         ratio="adjusted_lift_low adjusted_lift_high",
         chance="p_value",
-        money="unit_price sales_together extra_sales what_if_sales "
+        money="unit_price sales_together largest_sale extra_sales what_if_sales "
         "unit_margin margin_together extra_margin what_if_margin",
     )
     main_columns: ClassVar[Sequence[str]] = (
         *("antecedent", "consequent", "count", "expected", "confidence"),
-        *("adjusted_lift", "extra_baskets", "extra_sales"),
+        *("adjusted_lift", "extra_baskets", "sales_together", "extra_sales"),
     )
+    headings: ClassVar[Mapping[str, str]] = {"extra_sales": "Extra sales (estimate)"}
 
 
 class Shortlist(_OfFindings):
     """List the few associations that hold up against chance."""
 
     name, title, options = "findings", "Bought together", FindingOptions
+    uses = ("charges",)
 
     def run(self, scope: Scope) -> Result:
         from mining.analysis.findings.shortlist import rank
 
         chosen = scope.chosen(FindingOptions)
-        return rank(survey_of(scope, chosen), chosen)
+        return rank(survey_of(scope), chosen)
 
     def remarks(self, scope: Scope, result: Any) -> list[str]:
         from mining.analysis.findings import cards
 
         if result.unconfirmed is None:
-            return [cards.summary(result, survey_of(scope, result.options))]
+            return [cards.summary(result, survey_of(scope)), *_period(result)]
         commonest = cards.cards(result.unconfirmed)[:_NAMED_UNCONFIRMED]
         return [cards.NOTHING_HOLDS, *(f"Unconfirmed: {card.sentence}" for card in commonest)]
 
 
 class RarelyTogether(_OfFindings):
-    """List likely substitutes."""
+    """List pairs that are rarely together, likely substitutes first."""
 
-    name, title, uses, noun = "rarely_together", "Rarely together", ("findings",), "pair"
+    name, title, uses, noun = "rarely_together", "Rarely together", ("findings", "charges"), "pair"
+    main_columns = (
+        "antecedent",
+        "consequent",
+        "count",
+        "expected",
+        "adjusted_lift",
+        "substitutes",
+        "because",
+    )
 
     def run(self, scope: Scope) -> Result:
-        from mining.analysis.findings.substitutes import survey_substitutes
-
-        return scope.of_baskets(survey_substitutes).top(scope.chosen(FindingOptions))
+        return substitutes_of(scope).top(scope.chosen(FindingOptions))
 
 
 @options
@@ -76,6 +86,9 @@ class OneFinding(_OfFindings):
     def run(self, scope: Scope) -> Result:
         return scope.derived(_weighed, scope.chosen(OneFindingOptions).items, scope.chosen(FindingOptions))
 
+    def remarks(self, scope: Scope, result: Any) -> list[str]:
+        return _period(result)
+
     def label(self, scope: Scope) -> str:
         return arrow(scope.chosen(OneFindingOptions).items)
 
@@ -92,15 +105,13 @@ class Companions(_OfFindings):
     """List every item that was ever bought with one item."""
 
     name, title, options = "companions", "One item", CompanionOptions
-    page, command, noun = "items", "", "item"
+    page, command, noun, uses = "items", "", "item", ("charges",)
 
     def item(self, scope: Scope) -> str:
-        return scope.chosen(CompanionOptions).of or scope.frequencies["item"][0]
+        return scope.chosen(CompanionOptions).of or best_seller(scope)
 
     def run(self, scope: Scope) -> Result:
-        from mining.analysis.findings.companions import companions
-
-        return scope.of_baskets(companions, self.item(scope))
+        return scope.derived(_companions, self.item(scope), scope.chosen(ChargeOptions).include_charges)
 
     def remarks(self, scope: Scope, result: Any) -> list[str]:
         from mining.analysis.overview.totals import item_sentence
@@ -114,6 +125,12 @@ class Companions(_OfFindings):
 
     def label(self, scope: Scope) -> str:
         return f"What goes with {scope.chosen(CompanionOptions).of or 'the best seller'}"
+
+
+def best_seller(scope: Scope) -> str:
+    """The commonest product, or else the commonest item."""
+    names = scope.frequencies["item"]
+    return next(iter(names.filter(~names.is_in(left_out(scope).names))), names[0])
 
 
 def entries_of(findings: Any) -> list[Entry]:
@@ -132,23 +149,51 @@ def entries_of(findings: Any) -> list[Entry]:
     ]
 
 
-def survey_of(scope: Scope, chosen: FindingOptions) -> Any:
+def survey_of(scope: Scope) -> Any:
     """The slow part of findings. Triples take longest, and are left out where they are not asked for."""
+    step = _of_pairs if scope.chosen(FindingOptions).sets == "pairs" else _with_triples
+    return scope.derived(step, scope.chosen(ChargeOptions).include_charges)
+
+
+def has_triples(scope: Scope) -> bool:
+    """Whether the survey with triples is at hand."""
+    return scope.known(_with_triples, scope.chosen(ChargeOptions).include_charges) is not None
+
+
+def substitutes_of(scope: Scope) -> Any:
+    from mining.analysis.findings.substitutes import survey_substitutes
+
+    return scope.of_baskets(survey_substitutes, scope.chosen(ChargeOptions).include_charges)
+
+
+def _of_pairs(scope: Scope, include_charges: bool) -> Any:
     from mining.analysis.findings.survey import survey_pairs
 
-    return scope.of_baskets(survey_pairs) if chosen.sets == "pairs" else scope.derived(with_triples)
+    return survey_pairs(scope.baskets, scope.job, include_charges)
 
 
-def with_triples(scope: Scope) -> Any:
+def _with_triples(scope: Scope, include_charges: bool) -> Any:
     from mining.analysis.findings.triples import add_triples
 
-    return add_triples(scope.baskets, survey_of(scope, FindingOptions(sets="pairs")), scope.job)
+    return add_triples(scope.baskets, scope.derived(_of_pairs, include_charges), scope.job)
+
+
+def _companions(scope: Scope, item: str, include_charges: bool) -> Result:
+    from mining.analysis.findings.companions import companions
+
+    return companions(scope.baskets, item, scope.job, include_charges=include_charges)
+
+
+def _period(findings: Any) -> list[str]:
+    if "extra_sales" not in findings.frame:
+        return []
+    return [f"Sales together are real sums, and other sales are estimates, for {findings.period}."]
 
 
 def _weighed(scope: Scope, items: tuple[str, ...], chosen: FindingOptions) -> Result:
     from mining.analysis.findings.shortlist import findings_for
 
-    survey = survey_of(scope, FindingOptions(sets="pairs"))
+    survey = scope.derived(_of_pairs, False)
     return findings_for(scope.baskets, [items], chosen, scope.job, survey)
 
 

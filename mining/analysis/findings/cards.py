@@ -13,15 +13,19 @@ CAUTION = (
     "Findings share baskets, so their figures must not be added up."
 )
 MONEY = (
-    "Money is the attached item's, the one after the arrow, at its median line amount: all that it sold in "
-    "these baskets, the part of that above chance, and what more it would sell if the share rose."
+    "Sales together is what all of a finding's items really sold in the baskets that hold them all. "
+    "The two estimates are for the item after the arrow, at its usual line amount in those baskets."
 )
 NOTHING_HOLDS = "Nothing holds up: every pair here could be chance, or the habit of a few customers."
-RARE = "These share a basket at most half as often as chance would have it. Often one replaces the other."
+RARE = "These share a basket at most half as often as chance would have it."
+SUBSTITUTES = "Something shows that the two do one job: their category, companions, customers or names."
+UNRELATED = "Nothing shows that one replaces the other. They may suit different shoppers or occasions."
 NOTHING_RARE = "No pair is clearly rarer than chance. It takes many baskets of both items to see a shortage."
 CHANCE = (
     "“Chance” allows for big baskets holding more of everything and, where known, for store range and season."
 )
+# A card points out one basket that makes this share of a finding's sales.
+_BULK_SHARE = 0.25
 
 
 class Amount(NamedTuple):
@@ -35,7 +39,7 @@ class Amount(NamedTuple):
 
 @dataclass(frozen=True)
 class Card:
-    """`count` and `expected` are for `charts.findings.picture`."""
+    """`count` and `expected` are for `charts.findings.picture`, and `footnote` goes with the `amounts`."""
 
     items: tuple[str, ...]
     title: str
@@ -46,6 +50,7 @@ class Card:
     expected: float
     confirmed: bool
     amounts: list[Amount]
+    footnote: str
 
 
 def summary(findings: Findings, survey: Survey) -> str:
@@ -65,17 +70,20 @@ def cards(findings: Findings) -> list[Card]:
 
 def _card(row: dict[str, Any], findings: Findings) -> Card:
     lead, attached = " + ".join(row["antecedent"]), row["consequent"][0]
-    rare = row["confirmed"] and row["count"] < row["expected"]
+    rare = "substitutes" in row
+    link = " → " if not rare else " or " if row["substitutes"] else ", rarely with "
+    amounts = _amounts(row, findings)
     return Card(
         items=tuple(row["items"]),
-        title=f"{lead} {'or' if rare else '→'} {attached}",
+        title=f"{lead}{link}{attached}",
         ratio="" if row["adjusted_lift"] is None else f"{number(row['adjusted_lift'])}×",
         sentence=_sentence(row, rare),
         detail=_detail(row, rare),
         count=row["count"],
         expected=row["expected"],
         confirmed=row["confirmed"],
-        amounts=_amounts(row, findings),
+        amounts=amounts,
+        footnote=_footnote(row, findings) if amounts else "",
     )
 
 
@@ -103,11 +111,17 @@ def _detail(row: dict[str, Any], rare: bool) -> str:
     if not row["confirmed"]:
         return "Unconfirmed: this may be chance, or the habit of a few customers."
     if rare:
-        return (
-            f"Likely at most {number(row['adjusted_lift_high'])} times what chance would give (95% interval)."
-        )
+        high = number(row["adjusted_lift_high"])
+        most = f"At most {high} times what chance would give (95% interval)."
+        return f"Likely substitutes: {row['because']}. {most}" if row["substitutes"] else most
     low, high = _told_apart(number, row["adjusted_lift_low"], row["adjusted_lift_high"])
-    return f"Likely between {low} and {high} times (95% interval)."
+    lead, attached = listed(row["antecedent"]), row["consequent"][0]
+    lacking, others = (row[f"{side}_count"] - row["count"] for side in ("antecedent", "consequent"))
+    return (
+        f"Likely between {low} and {high} times (95% interval). "
+        f"Bought without the other{'s' if row['antecedent'][1:] else ''}: "
+        f"{lead} in {counted(lacking, 'basket')}, {attached} in {others:,}."
+    )
 
 
 def _told_apart(write: Callable[[float, int], str], low: float, high: float) -> tuple[str, str]:
@@ -117,35 +131,46 @@ def _told_apart(write: Callable[[float, int], str], low: float, high: float) -> 
 
 
 def _amounts(row: dict[str, Any], findings: Findings) -> list[Amount]:
-    """Three separate figures. What is unconfirmed has no part above chance to price."""
-    if row.get("unit_price") is None or not row["confirmed"]:
+    """A real sum and two estimates. What is unconfirmed has no part above chance to estimate."""
+    if row.get("sales_together") is None:
         return []
     lead, attached, currency = listed(row["antecedent"]), row["consequent"][0], findings.currency
-    share = row["confidence"]
-    now, then = _told_apart(percent, share, min(share + findings.options.what_if / 100, 1))
-    price = f"at its median line amount of {money(row['unit_price'], currency, cents=True)}"
 
     def amount(label: str, column: str, meaning: str, plus: str = "") -> Amount:
         def written(value: float) -> str:
-            return plus * (value >= 0) + money(value, currency)
+            return (plus if value >= 0 else "") + money(value, currency)
 
-        sales, margin = (row.get(column.format(kind)) for kind in ("sales", "margin"))
-        return Amount(
-            label, written(sales or 0), "" if margin is None else f"{written(margin)} margin", meaning
-        )
+        sales, margin = row[column.format("sales")], row.get(column.format("margin"))
+        return Amount(label, written(sales), "" if margin is None else f"{written(margin)} margin", meaning)
 
+    held = f"the {counted(row['count'], 'basket')} with {'both' if len(row['items']) == 2 else 'all three'}"
+    real = amount("Sales together", "{}_together", f"What {listed(row['items'])} really sold in {held}.")
+    if row["unit_price"] is None or not row["confirmed"]:
+        return [real]
+    now, then = _told_apart(
+        percent, row["confidence"], min(row["confidence"] + findings.options.what_if / 100, 1)
+    )
+    price = money(row["unit_price"], currency, cents=True)
     extra = counted(round(row["extra_baskets"]), "basket")
     return [
-        amount("Sales together", "{}_together", f"Sales of {attached} in baskets with {lead}, {price}."),
+        real,
         amount(
-            "Sales above chance",
+            "Above chance (estimate)",
             "extra_{}",
-            f"The part of those sales that chance does not explain: {extra}.",
+            f"{attached} in the {extra} that chance does not explain, at its usual {price} a line.",
         ),
         amount(
-            f"If {now} became {then}",
+            f"If {now} became {then} (estimate)",
             "what_if_{}",
-            f"Further sales if {then} of baskets with {lead} took {attached}. A what-if, not a forecast.",
+            f"Further sales if {then} of baskets with {lead} took {attached}, at that amount.",
             plus="+",
         ),
     ]
+
+
+def _footnote(row: dict[str, Any], findings: Findings) -> str:
+    text = f"Money is for {findings.period}."
+    largest, total = row["largest_sale"], row["sales_together"]
+    if 0 < total * max(_BULK_SHARE, 2 / row["count"]) < largest <= total:
+        text += f" One basket makes {percent(largest / total)} of sales together."
+    return text

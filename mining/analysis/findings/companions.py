@@ -1,5 +1,6 @@
 """What goes with one product, however rare it is."""
 
+from dataclasses import replace
 from numbers import Number
 
 import numpy as np
@@ -8,6 +9,7 @@ import polars as pl
 from mining.analysis.arguments import job_for
 from mining.analysis.chance.levels import FALSE_SHARE, p_cutoff
 from mining.analysis.chance.model import Chance
+from mining.analysis.charges import charges_in
 from mining.analysis.findings import evidence
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import Findings, describe
@@ -17,11 +19,13 @@ from mining.core.arguments import expect
 from mining.core.job import Job
 
 
-def companions(baskets: Baskets, item: str, job: Job | None = None) -> Findings:
+def companions(
+    baskets: Baskets, item: str, job: Job | None = None, *, include_charges: bool = False
+) -> Findings:
     """Everything in `baskets` ever bought with `item`: what holds up by interest, then the rest by count.
 
     The search is one item against the range, so a pair can hold up here and not among all pairs.
-    `job` and the columns are those of `shortlist`.
+    `job`, `include_charges` and the columns are those of `shortlist`. The item itself may be a charge.
 
     >>> import mining
     >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 50)
@@ -34,7 +38,9 @@ def companions(baskets: Baskets, item: str, job: Job | None = None) -> Findings:
     lead = int(baskets.ids_of([item])[0])
 
     def find() -> Findings:
-        return describe(Shop.of(baskets), _beside(Chance.of(baskets), lead), FindingOptions())
+        charges, beside = charges_in(baskets, include_charges), _beside(Chance.of(baskets), lead)
+        shown = beside.filter(~charges.mask[beside["attached"].to_numpy()])
+        return replace(describe(Shop.of(baskets), shown, FindingOptions()), left_out=charges.names)
 
     return job.run("Looking at the item's baskets", find)
 

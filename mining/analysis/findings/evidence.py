@@ -16,6 +16,7 @@ import polars as pl
 from mining.analysis.chance import levels, significance
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.chance.regulars import widely_bought
+from mining.analysis.charges import Charges
 from mining.core.job import Job
 from mining.core.sparse import Ints
 from mining.measures import Floats
@@ -69,6 +70,12 @@ def confirm(chance: Chance, pairs: pl.DataFrame, cutoff: float) -> pl.DataFrame:
     lead, attached, *expected = columns(pairs.filter(confirmed), "lead", "attached", "expected", "variance")
     confirmed[confirmed] = widely_bought(chance, lead, attached, Expected(*expected), cutoff)
     return pairs.with_columns(confirmed=confirmed)
+
+
+def without(pairs: pl.DataFrame, charges: Charges) -> pl.DataFrame:
+    """The pairs that hold none of the charges."""
+    lead, attached = columns(pairs, "lead", "attached")
+    return pairs.filter(~(charges.mask[lead] | charges.mask[attached]))
 
 
 def columns(table: pl.DataFrame, *names: str) -> list[np.ndarray]:

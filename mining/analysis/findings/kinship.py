@@ -28,11 +28,9 @@ def variants(catalog: pl.DataFrame, findings: pl.DataFrame) -> pl.Series:
     Their names are equal but for size and colour, or share two words that make up half of the shorter name;
     or their codes differ only in the letters after a number.
     """
-    plain = catalog["item"].str.to_lowercase().str.replace_all(f"{_SIZE}|{_FILLER}", " ")
-    words = plain.str.replace_all(_VARIETY, " ").str.extract_all(r"[\w=']+").list.unique()
     codes = catalog.get_column("code", default=pl.repeat(None, len(catalog), eager=True)).cast(pl.String)
     stems = codes.str.extract(r"^(\d{4,})[A-Za-z]{0,2}$").rank("dense")
-    numbered = _numbered(words)
+    numbered = _words(catalog)
 
     def alike(one: pl.Series, other: pl.Series) -> pl.Series:
         these, those = numbered.gather(one), numbered.gather(other)
@@ -44,8 +42,18 @@ def variants(catalog: pl.DataFrame, findings: pl.DataFrame) -> pl.Series:
     return _any_two(findings, alike)
 
 
-def _numbered(words: pl.Series) -> pl.Series:
-    """Lists of words as lists of numbers, which compare several times faster."""
+def namesakes(catalog: pl.DataFrame, pairs: pl.DataFrame) -> pl.Series:
+    """Which pairs have all the words of one name in the other, apart from sizes and colours."""
+    words = _words(catalog)
+    these, those = words.gather(pairs["lead"]), words.gather(pairs["attached"])
+    shared = these.list.set_intersection(those).list.len()
+    return (shared > 0) & ((shared == these.list.len()) | (shared == those.list.len()))
+
+
+def _words(catalog: pl.DataFrame) -> pl.Series:
+    """The words of each name that say what it is, as numbers, which compare several times faster."""
+    plain = catalog["item"].str.to_lowercase().str.replace_all(f"{_SIZE}|{_FILLER}", " ")
+    words = plain.str.replace_all(_VARIETY, " ").str.extract_all(r"[\w=']+").list.unique()
     vocabulary = pl.Enum(words.explode().drop_nulls().unique())
     return words.cast(pl.List(vocabulary)).to_physical()
 

@@ -14,8 +14,9 @@ class FindingOptions:
     top: int = option(20, "Most findings to list.", label="Findings to show", ge=1)
     order: Order = option(
         "interest",
-        "What comes first: interest (both common and strong), extra_baskets or extra_sales (the most above "
-        "chance), or strength (the most times chance, by the low end of the interval).",
+        "What comes first: interest (both common and strong), extra_baskets (the most above chance), "
+        "extra_sales (an estimate of what those are worth), or strength (the most times chance, by the "
+        "low end of the interval).",
         label="Order by",
         needs={"extra_sales": "amount"},
     )

@@ -10,7 +10,7 @@ import polars as pl
 from mining.analysis.arguments import job_for
 from mining.analysis.chance import significance
 from mining.analysis.chance.model import Chance
-from mining.analysis.findings import evidence, kinship
+from mining.analysis.findings import evidence, kinship, money
 from mining.analysis.findings.evidence import MEMBERS
 from mining.analysis.findings.options import FindingOptions, Order
 from mining.analysis.findings.survey import Shop, Survey, survey_pairs
@@ -27,11 +27,16 @@ from mining.measures import confidence, divide, lift
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Findings(Table):
-    """A row per finding, chosen from `total`. docs/findings.md lists the columns."""
+    """A row per finding, chosen from `total`. docs/findings.md lists the columns.
+
+    Money is for the `period`, and `left_out` names the charges and placeholders that were not considered.
+    """
 
     total: int
     currency: str
     options: FindingOptions
+    period: str
+    left_out: tuple[str, ...] = ()
     # When nothing holds up: the commonest pairs, to show in its place.
     unconfirmed: "Findings | None" = None
 
@@ -59,18 +64,21 @@ def shortlist(
     options: FindingOptions | None = None,
     /,
     *,
+    include_charges: bool = False,
     job: Job | None = None,
     **keywords: Unpack[FindingKeywords],
 ) -> Findings:
     """The pairs and triples in `baskets` that hold up against chance, best first.
 
     Give `options` whole, or as these keywords. A `job` watches or cancels the work.
+    Charges and placeholders, such as postage, are left out unless `include_charges`.
     {parameters}
 
     Columns: `items`, `antecedent`, `consequent`, `count`, `expected`, `extra_baskets`, `antecedent_count`,
-    `confidence`, `lift`, `adjusted_lift` (count over expected), `adjusted_lift_low`, `adjusted_lift_high`,
-    `p_value`, `confirmed`. With prices: `unit_price`, `sales_together`, `extra_sales`, `what_if_sales`.
-    With costs: `unit_margin`, `margin_together`, `extra_margin`, `what_if_margin`.
+    `consequent_count`, `confidence`, `lift`, `adjusted_lift` (count over expected), `adjusted_lift_low`,
+    `adjusted_lift_high`, `p_value`, `confirmed`. With prices: `sales_together` (what all the items sold in
+    the baskets that hold them all), `largest_sale`, `unit_price`, and the estimates `extra_sales` and
+    `what_if_sales`. With costs: `margin_together`, `unit_margin`, `extra_margin`, `what_if_margin`.
 
     >>> import mining
     >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 50)
@@ -82,25 +90,27 @@ def shortlist(
         baskets.require("amount")
     if options.hide_same_category:
         baskets.require("levels")
-    survey = survey_pairs(baskets, job)
+    survey = survey_pairs(baskets, job, include_charges)
     return rank(survey if options.sets == "pairs" else add_triples(baskets, survey, job), options)
 
 
 def rank(survey: Survey, options: FindingOptions) -> Findings:
     """Filter, order and price what a survey found. This is quick, so a page can do it at every click."""
-    shop, held = survey.shop, survey.held
+    shop, held, left_out = survey.shop, survey.held, survey.charges.names
     if held.is_empty():
         commonest = describe(shop, spread_out(survey.commonest, options), options)
-        return replace(describe(shop, held, options), unconfirmed=commonest)
+        return replace(describe(shop, held, options), left_out=left_out, unconfirmed=commonest)
     is_pair = held["also"].is_null()
     shown = (is_pair == (options.sets == "pairs")) | (options.sets == "all")
     if options.hide_variants:
         shown &= ~survey.variants
     if options.hide_same_category and shop.levels:
         shown &= ~kinship.same_category(shop.catalog, shop.levels[0], held)
-    held = held.filter(shown)
-    ordered = held.sort(_score(shop, held, options.order), *MEMBERS, descending=[True, False, False, False])
-    return replace(describe(shop, spread_out(ordered, options), options), total=len(held))
+    scored = held.with_columns(score=_score(survey, options.order)).filter(shown)
+    ordered = scored.sort("score", *MEMBERS, descending=[True, False, False, False])
+    return replace(
+        describe(shop, spread_out(ordered, options), options), total=len(scored), left_out=left_out
+    )
 
 
 def rank_all(survey: Survey, options: FindingOptions) -> Findings:
@@ -146,6 +156,7 @@ def describe(shop: Shop, rows: pl.DataFrame, options: FindingOptions) -> Finding
         expected=expected,
         extra_baskets=counts - expected,
         antecedent_count=leads,
+        consequent_count=shop.counts[attached],
         confidence=confidence(a=leads, ab=counts),
         lift=lift(n=shop.n, a=leads, b=shop.counts[attached], ab=counts),
         adjusted_lift=divide(counts, expected),
@@ -154,28 +165,19 @@ def describe(shop: Shop, rows: pl.DataFrame, options: FindingOptions) -> Finding
         p_value=rows["p_value"],
         confirmed=rows["confirmed"],
     )
-    # No more baskets can take the attached item than now lack it.
-    gained = np.minimum(leads * options.what_if / 100, leads - counts)
-    for unit, total in ("price", "sales"), ("margin", "margin"):
-        if unit in shop.worth:
-            worth = shop.worth[unit][attached]
-            table = table.with_columns(
-                pl.Series(f"unit_{unit}", worth),
-                pl.Series(f"{total}_together", counts * worth),
-                pl.Series(f"extra_{total}", (counts - expected) * worth),
-                pl.Series(f"what_if_{total}", gained * worth),
-            )
-    return Findings(table.fill_nan(None), len(table), shop.currency, options)
+    if shop.takings:
+        table = money.priced(table, shop.takings.together(rows), options.what_if)
+    return Findings(table.fill_nan(None), len(table), shop.currency, options, shop.period)
 
 
-def _score(shop: Shop, held: pl.DataFrame, order: Order) -> pl.Expr:
+def _score(survey: Survey, order: Order) -> pl.Expr:
     extra = pl.col("count") - pl.col("expected")
     if order == "strength":
         # The low end of the interval, or a lucky handful of baskets would always come first.
-        low, _ = significance.interval(*evidence.columns(held, "count", "dispersion"))
+        low, _ = significance.interval(*evidence.columns(survey.held, "count", "dispersion"))
         return pl.lit(low) / pl.col("expected")
-    if order == "extra_sales" and "price" in shop.worth:
-        return (extra * pl.lit(shop.worth["price"][held["attached"].to_numpy()])).fill_nan(-np.inf)
+    if order == "extra_sales" and survey.shop.takings:
+        return (extra * survey.prices).fill_null(-np.inf)
     return evidence.INTEREST if order == "interest" else extra
 
 

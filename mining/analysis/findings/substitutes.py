@@ -1,4 +1,4 @@
-"""Pairs that share a basket far less often than chance would have it, as substitutes do."""
+"""Pairs that share a basket far less often than chance would have it, and which of them are substitutes."""
 
 from dataclasses import dataclass, replace
 from typing import Unpack
@@ -8,12 +8,14 @@ import polars as pl
 from mining.analysis.arguments import job_for
 from mining.analysis.chance import levels, significance
 from mining.analysis.chance.model import Chance, Expected
-from mining.analysis.findings import evidence
+from mining.analysis.charges import Charges, charges_in
+from mining.analysis.findings import evidence, same_job
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import FindingKeywords, Findings, describe, merged, spread_out
 from mining.analysis.findings.survey import Shop
 from mining.baskets import Baskets
 from mining.core.job import Job
+from mining.search.pairs import Pairs
 
 # A shortage shows only where chance would give many baskets, which takes two items that sell well.
 _ITEMS = 1_000
@@ -21,16 +23,22 @@ _ITEMS = 1_000
 
 @dataclass(frozen=True, eq=False)
 class Substitutes:
-    """The evidence on all pairs that are rarely together, best first."""
+    """The evidence on all pairs that are rarely together, with the likely substitutes first."""
 
     shop: Shop
+    charges: Charges
     short: pl.DataFrame
 
     def top(self, options: FindingOptions) -> Findings:
-        return replace(describe(self.shop, spread_out(self.short, options), options), total=len(self.short))
+        return self._described(spread_out(self.short, options), options)
 
     def all(self) -> Findings:
-        return describe(self.shop, self.short, FindingOptions())
+        return self._described(self.short, FindingOptions())
+
+    def _described(self, rows: pl.DataFrame, options: FindingOptions) -> Findings:
+        found = describe(self.shop, rows, options)
+        table = found.frame.hstack(rows.select("substitutes", "because"))
+        return replace(found, frame=table, total=len(self.short), left_out=self.charges.names)
 
 
 def rarely_together(
@@ -38,12 +46,15 @@ def rarely_together(
     options: FindingOptions | None = None,
     /,
     *,
+    include_charges: bool = False,
     job: Job | None = None,
     **keywords: Unpack[FindingKeywords],
 ) -> Findings:
-    """Likely substitutes: pairs in at most half the `baskets` that chance would give, or in none.
+    """Pairs in at most half the `baskets` that chance would give, or in none. Likely substitutes come first.
 
-    `options`, `job` and the columns are those of `shortlist`. Of the options, `top` and `per_item` apply.
+    `options`, `include_charges` and `job` are as in `shortlist`. Of the options, `top` and `per_item` apply.
+    The columns are those of `shortlist`, without money. `substitutes` says whether there is evidence that the
+    two do one job, and `because` what it is.
 
     >>> import mining
     >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 200)
@@ -51,23 +62,40 @@ def rarely_together(
     [(['gin', 'milk'], 0)]
     """
     job, options = job_for(baskets, job), merged(options, keywords)
-    return survey_substitutes(baskets, job).top(options)
+    return survey_substitutes(baskets, include_charges, job).top(options)
 
 
-def survey_substitutes(baskets: Baskets, job: Job | None = None) -> Substitutes:
-    short = (job or Job()).run("Looking for substitutes", lambda: _short(Chance.of(baskets)))
+def survey_substitutes(
+    baskets: Baskets, include_charges: bool = False, job: Job | None = None
+) -> Substitutes:
+    charges = charges_in(baskets, include_charges)
+    short = (job or Job()).run("Looking for substitutes", lambda: _apart(baskets, charges))
     # Baskets that were never sold get no price.
-    return Substitutes(Shop.of(replace(baskets, lines=pl.DataFrame())), short)
+    return Substitutes(Shop.of(replace(baskets, lines=pl.DataFrame())), charges, short)
 
 
-def _short(chance: Chance) -> pl.DataFrame:
-    first, second, counts = chance.among_commonest(_ITEMS)
-    mean, variance = chance.expect_items(first, second, counts, generous=False)
+def _apart(baskets: Baskets, charges: Charges) -> pl.DataFrame:
+    chance = Chance.of(baskets)
+    pairs = chance.among_commonest(_ITEMS)
+    products = ~(charges.mask[pairs.first] | charges.mask[pairs.second])
+    pairs = Pairs(*(column[products] for column in pairs))
+    expected = chance.expect_items(*pairs, generous=False)
+    short = _short(chance, pairs, expected, len(products))
+    short = short.with_columns(same_job.reasons(baskets, short, pairs, expected.mean))
+    # With nothing else to link two items, the shortage must also be plain to see, with no model behind it.
+    usual = pl.col("lead_count") * pl.lit(chance.counts[short["attached"].to_numpy()]) / len(baskets)
+    short = short.with_columns(substitutes=pl.col("because").is_not_null())
+    short = short.filter(pl.col("substitutes") | (pl.col("count") <= levels.SUBSTITUTE_RATIO * usual))
+    return short.sort("substitutes", descending=True, maintain_order=True)
+
+
+def _short(chance: Chance, pairs: Pairs, expected: Expected, tests: int) -> pl.DataFrame:
+    (first, second, counts), (mean, variance) = pairs, expected
     far = (counts <= levels.SUBSTITUTE_RATIO * mean) & (mean >= levels.LEAST_COUNT)
     lead, attached = evidence.rarer_first(chance, first[far], second[far])
     expected = Expected(mean[far], variance[far])
     tested = evidence.weigh(chance, lead, attached, counts[far], expected, significance.shortage_p)
-    cutoff = levels.p_cutoff(tested["p_value"].to_numpy(), len(counts))
+    cutoff = levels.p_cutoff(tested["p_value"].to_numpy(), tests)
     short = tested.filter(pl.col("p_value") <= cutoff).with_columns(confirmed=True)
     # Half a basket on either side keeps the ratio finite for pairs that never meet.
     interest = (pl.col("count") - pl.col("expected")) * (

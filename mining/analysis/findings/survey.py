@@ -10,12 +10,16 @@ import polars as pl
 
 from mining.analysis.chance.levels import FALSE_SHARE, LEAST_COUNT, p_cutoff
 from mining.analysis.chance.model import Chance, Expected, stands_out
+from mining.analysis.charges import Charges, charges_in
 from mining.analysis.findings import evidence, kinship
+from mining.analysis.findings.money import Takings
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.sparse import Ints
-from mining.measures import Floats
 from mining.search.pairs import Pairs, pairs_that_fit
+from mining.slices import day_range
+from mining.text.periods import span_words
+from mining.text.words import counted
 
 _COMMONEST_ITEMS = 300
 _COMMONEST_PAIRS = 2_000
@@ -23,7 +27,7 @@ _COMMONEST_PAIRS = 2_000
 
 @dataclass(frozen=True, eq=False)
 class Shop:
-    """What it takes to name and price findings, so that they need not keep the baskets alive."""
+    """What it takes to name and price findings."""
 
     n: int
     catalog: pl.DataFrame
@@ -31,20 +35,13 @@ class Shop:
     dtype: pl.Enum
     counts: Ints
     currency: str
-    # By item id, the median `price` and `margin` of a line. Only those that the data offers are present.
-    worth: dict[str, Floats]
+    # What sums and estimates are over, in words.
+    period: str
+    takings: Takings | None
 
     @classmethod
     def of(cls, baskets: Baskets) -> Self:
-        figures = {"price": pl.col("amount")} if baskets.has("amount") else {}
-        if figures and baskets.has("cost"):
-            figures["margin"] = pl.col("amount") - pl.col("cost")
-        worth = {name: np.full(len(baskets.names), np.nan) for name in figures}
-        if figures:
-            lines = baskets.lines.select(**figures, item=baskets.rows.ids)
-            medians = lines.group_by("item").median()
-            for name, values in worth.items():
-                values[medians["item"].to_numpy()] = medians[name].to_numpy()
+        days = day_range(baskets.info)
         return cls(
             len(baskets),
             baskets.catalog,
@@ -52,7 +49,8 @@ class Shop:
             baskets.dtype,
             baskets.counts,
             baskets.currency,
-            worth,
+            span_words(*days) if days else f"these {counted(len(baskets), 'basket')}",
+            Takings.of(baskets) if baskets.has("amount") else None,
         )
 
 
@@ -61,12 +59,15 @@ class Survey:
     """Everything that holds up in one set of baskets. `shortlist.rank` turns it into a list at once."""
 
     shop: Shop
+    charges: Charges
     # Tables of evidence: all that is confirmed and, only if nothing is, the commonest pairs.
     held: pl.DataFrame
     commonest: pl.DataFrame
-    # The number of pairs searched, the p-value needed, and how many reached it on a handful of customers.
+    # The number of pairs searched, the p-value needed, how many reached it, charges too, and how many of
+    # those did so on a handful of customers.
     tests: int
     cutoff: float
+    passed: int
     few_customers: int
 
     @cached_property
@@ -74,20 +75,29 @@ class Survey:
         """Which rows of `held` join variants of one product."""
         return kinship.variants(self.shop.catalog, self.held)
 
+    @cached_property
+    def prices(self) -> pl.Series:
+        """The `unit_price` of each row of `held`."""
+        assert self.shop.takings
+        return self.shop.takings.together(self.held)["unit_price"]
 
-def survey_pairs(baskets: Baskets, job: Job | None = None) -> Survey:
-    """Test every pair of items against chance."""
+
+def survey_pairs(baskets: Baskets, job: Job | None = None, include_charges: bool = False) -> Survey:
+    """Test every pair of items against chance. Leaving charges out changes no other pair's verdict."""
     job = job or Job()
     tasks = [lambda: Chance.of(baskets), lambda: Shop.of(baskets)]
     chance, shop = job.map("Allowing for basket size, store and season", lambda task: task(), tasks)
     assert isinstance(chance, Chance) and isinstance(shop, Shop)
     passed, cutoff = beyond_chance(baskets, chance, job)
+    charges = charges_in(baskets, include_charges)
+    pairs = evidence.without(passed, charges)
     checked = evidence.in_parts(
-        job, "Counting customers", len(passed), lambda part: evidence.confirm(chance, passed[part], cutoff)
+        job, "Counting customers", len(pairs), lambda part: evidence.confirm(chance, pairs[part], cutoff)
     )
     held = checked.filter("confirmed")
-    commonest = held.clear() if len(held) else job.run("Counting pairs", lambda: _commonest(chance))
-    return Survey(shop, held, commonest, math.comb(testable(chance), 2), cutoff, len(checked) - len(held))
+    commonest = held.clear() if len(held) else job.run("Counting pairs", lambda: _commonest(chance, charges))
+    tests = math.comb(testable(chance), 2)
+    return Survey(shop, charges, held, commonest, tests, cutoff, len(passed), len(checked) - len(held))
 
 
 def testable(chance: Chance) -> int:
@@ -117,7 +127,8 @@ def _promising(chance: Chance, pairs: Pairs) -> pl.DataFrame:
     return tested.filter(evidence.passes(FALSE_SHARE))
 
 
-def _commonest(chance: Chance) -> pl.DataFrame:
+def _commonest(chance: Chance, charges: Charges) -> pl.DataFrame:
     first, second, counts = chance.among_commonest(_COMMONEST_ITEMS)
+    counts = np.where(charges.mask[first] | charges.mask[second], 0, counts)
     top = np.argsort(-counts, kind="stable")[: min(_COMMONEST_PAIRS, np.count_nonzero(counts))]
     return evidence.weigh(chance, *evidence.rarer_first(chance, first[top], second[top]), counts[top])

@@ -33,7 +33,7 @@ def add_triples(baskets: Baskets, survey: Survey, job: Job | None = None) -> Sur
 
 def triple_cutoff(chance: Chance, survey: Survey) -> float:
     """Bonferroni's limit for extending the best pairs by any item."""
-    extended = min(survey.held["also"].null_count(), _PAIRS_EXTENDED)
+    extended = min(survey.passed, _PAIRS_EXTENDED)
     return bonferroni(extended * testable(chance))
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mining.analysis.charges import ChargeOptions
 from mining.analysis.definition import Analysis, units
 from mining.analysis.recommendation.methods import METHODS
 from mining.analysis.scope import Scope
@@ -36,12 +37,13 @@ class _Recommending(Analysis):
 class Suggestions(_Recommending):
     """Suggest what to add to a --cart. An empty cart gets the best sellers."""
 
-    name, title, options, uses = "suggestions", "Suggest next", CartOptions, ("also_bought", "thresholds")
+    name, title, options = "suggestions", "Suggest next", CartOptions
+    uses = ("also_bought", "thresholds", "charges")
     noun, units, main_columns = "suggestion", units(ratio="score"), ("item", "score", "because")
 
     def run(self, scope: Scope) -> Result:
         chosen = scope.chosen(RecommendOptions)
-        recommender = scope.derived(_recommender, chosen.method, scope.settings.thresholds)
+        recommender = scope.derived(_recommender, chosen.method, scope.settings.thresholds, _included(scope))
         return recommender.suggest(scope.chosen(CartOptions).cart, chosen.top)
 
     def remarks(self, scope: Scope, result: Any) -> list[str]:
@@ -51,23 +53,24 @@ class Suggestions(_Recommending):
 class AlsoBought(_Recommending):
     """Suggest for every item on its own."""
 
-    name, title, options, uses = "also_bought", "Also bought", RecommendOptions, ("thresholds",)
+    name, title, options, uses = "also_bought", "Also bought", RecommendOptions, ("thresholds", "charges")
     units = units(ratio="score", count="rank")
 
     def run(self, scope: Scope) -> Result:
-        return scope.derived(_also_bought, scope.chosen(RecommendOptions), scope.settings.thresholds)
+        return scope.derived(
+            _also_bought, scope.chosen(RecommendOptions), scope.settings.thresholds, _included(scope)
+        )
 
 
 class HitRates(_Recommending):
     """Give each method's hit rate on held-out baskets."""
 
-    name, title, uses, noun = "evaluate", "How often each method is right", ("also_bought",), "method"
+    name, title, noun = "evaluate", "How often each method is right", "method"
+    uses = ("also_bought", "charges")
     units = units(count="baskets hits", share="hit_rate hit_rate_low hit_rate_high", ratio="times_baseline")
 
     def run(self, scope: Scope) -> Result:
-        from mining.analysis.recommendation.evaluation import evaluate
-
-        return scope.of_baskets(evaluate, scope.chosen(RecommendOptions).top)
+        return scope.derived(_evaluated, scope.chosen(RecommendOptions).top, _included(scope))
 
     def remarks(self, scope: Scope, result: Any) -> list[str]:
         return [result.sentence]
@@ -78,14 +81,26 @@ class HitRates(_Recommending):
         return hit_rate_plot(result, scope.chosen(RecommendOptions).method)
 
 
-def _recommender(scope: Scope, method: str, thresholds: Thresholds | None) -> Any:
+def _included(scope: Scope) -> bool:
+    return scope.chosen(ChargeOptions).include_charges
+
+
+def _evaluated(scope: Scope, top: int, included: bool) -> Result:
+    from mining.analysis.recommendation.evaluation import evaluate
+
+    return evaluate(scope.baskets, top, job=scope.job, include_charges=included)
+
+
+def _recommender(scope: Scope, method: str, thresholds: Thresholds | None, included: bool) -> Any:
     from mining.analysis.recommendation.recommender import Recommender
 
-    return Recommender(scope.baskets, method, thresholds=thresholds, job=scope.job)
+    return Recommender(scope.baskets, method, thresholds=thresholds, include_charges=included, job=scope.job)
 
 
-def _also_bought(scope: Scope, chosen: RecommendOptions, thresholds: Thresholds | None) -> Result:
-    return scope.derived(_recommender, chosen.method, thresholds).also_bought(chosen.top, scope.job)
+def _also_bought(
+    scope: Scope, chosen: RecommendOptions, thresholds: Thresholds | None, included: bool
+) -> Result:
+    return scope.derived(_recommender, chosen.method, thresholds, included).also_bought(chosen.top, scope.job)
 
 
 ANALYSES = [Suggestions(), AlsoBought(), HitRates()]

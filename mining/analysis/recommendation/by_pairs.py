@@ -46,13 +46,13 @@ class PairScorer:
         _add_partners(carts.starts, carts.ids, counts, self.left, self.right, self.usual, self.head, scores)
         return scores
 
-    def evidence(self, cart: NDArray[np.int32], item: int) -> Evidence:
+    def evidence(self, cart: NDArray[np.int32], item: int) -> list[Evidence]:
         both = self.history.both(np.full(len(cart), item), cart)
         weights = self.left[cart] * self.right[item] * (both - self.usual[cart] * self.usual[item])
         if item < len(self.head):
             weights[cart < len(self.head)] = self.head[cart[cart < len(self.head)], item]
-        best = weights.argmax()
-        return Evidence(cart[[best]], int(self.history.counts[cart[best]]), int(both[best]))
+        order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)]
+        return [Evidence(cart[[at]], int(self.history.counts[cart[at]]), int(both[at])) for at in order]
 
 
 def regression(history: History, job: Job) -> Scorer:

@@ -43,14 +43,14 @@ class RuleScorer:
         _match_rules(carts.starts, carts.ids, rules, self.by_anchor, self.firsts, scores)
         return scores
 
-    def evidence(self, cart: NDArray[np.int32], item: int) -> Evidence:
+    def evidence(self, cart: NDArray[np.int32], item: int) -> list[Evidence]:
         rules = np.concatenate([self.by_anchor[self.firsts[a] : self.firsts[a + 1]] for a in cart])
         held = set(cart)
         matching = (
             rule for rule in rules[self.consequents[rules] == item] if held >= set(self.antecedents[rule])
         )
         best = max(matching, key=lambda rule: (self.confidences[rule], self.counts[rule]))
-        return Evidence(self.antecedents[best], int(self.baskets[best]), int(self.counts[best]))
+        return [Evidence(self.antecedents[best], int(self.baskets[best]), int(self.counts[best]))]
 
 
 def matching_rules(history: History, job: Job, thresholds: Thresholds | None = None) -> Scorer:

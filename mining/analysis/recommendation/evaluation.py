@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mining.analysis.arguments import check_top, job_for
 from mining.analysis.chance.intervals import share_interval
+from mining.analysis.charges import Charges, charges_in
 from mining.analysis.recommendation.history import History, best_of_many
 from mining.analysis.recommendation.methods import METHODS, method_named
 from mining.baskets import Baskets
@@ -36,11 +37,14 @@ def evaluate(
     methods: Iterable[str] = tuple(METHODS),
     seed: int = 0,
     job: Job | None = None,
+    *,
+    include_charges: bool = False,
 ) -> Evaluation:
     """Learn from 80% of `baskets`, hide one item in each of the others, and look for it among `top`.
 
     The held-out baskets are the latest, when there are times. `methods` are those of `Recommender`, and the
     best sellers are always among them. `seed` fixes the random choices, and `job` is as in `shortlist`.
+    Unless `include_charges`, a charge or placeholder is neither suggested nor hidden.
 
     Columns: `method`, `label`, `baskets`, `hits`, `hit_rate`, `hit_rate_low`, `hit_rate_high` (95% limits),
     `times_baseline` (hits over those of the best sellers).
@@ -59,16 +63,17 @@ def evaluate(
     names = [methods] if isinstance(methods, str) or not np.iterable(methods) else methods
     chosen = {name: method_named(name) for name in (*names, "best-sellers")}
     later, by_time = _held_out(baskets, rng)
-    tests = np.flatnonzero(later & (baskets.rows.sizes > 1))
+    charges, rows = charges_in(baskets, include_charges), baskets.rows
+    tests = np.flatnonzero(later & (rows.sizes > 1) & (rows.total((~charges.mask).astype(np.int64)) > 0))
     if not len(tests):
         raise InputError("There are too few baskets of two or more items to test suggestions on.")
     tested = np.isin(np.arange(len(baskets)), rng.permutation(tests)[:_MOST_TESTS])
-    history = History.of(baskets.keep(~later), job)
-    carts, hidden = _hide_one(history.renumbered(baskets.keep(tested).rows), len(history.ids), rng)
+    history = History.of(baskets.keep(~later), charges, job)
+    carts, hidden = _hide_one(history, baskets.keep(tested).rows, charges, rng)
 
     hits = np.zeros(len(chosen), np.int64)
     for at, method in enumerate(chosen.values()):
-        items, _ = best_of_many(method.fit(history, job), carts, len(history.ids), top, job)
+        items, _ = best_of_many(history, method.fit(history, job), carts, top, job)
         hits[at] = np.count_nonzero(items == hidden[:, None])
     low, high = share_interval(hits, len(carts))
     baseline = hits[list(chosen).index("best-sellers")] or np.nan
@@ -99,9 +104,14 @@ def _held_out(baskets: Baskets, rng: np.random.Generator) -> tuple[NDArray[np.bo
     return rng.permutation(len(baskets)) >= max(int(len(baskets) * _LEARNING_SHARE), 1), False
 
 
-def _hide_one(rows: Rows, known: int, rng: np.random.Generator) -> tuple[Rows, NDArray[np.int32]]:
-    """The carts, and the item taken from each. An item that the methods never saw can only be missed."""
+def _hide_one(
+    history: History, rows: Rows, charges: Charges, rng: np.random.Generator
+) -> tuple[Rows, NDArray[np.int32]]:
+    """The carts, and the product taken from each. One that the methods never saw can only be missed."""
     taken = rows.starts[:-1] + rng.integers(rows.sizes)
-    kept = rows.ids < known
+    while (again := charges.mask[rows.ids[taken]]).any():
+        taken[again] = rows.starts[:-1][again] + rng.integers(rows.sizes[again])
+    rows = history.renumbered(rows)
+    kept = rows.ids < len(history.ids)
     kept[taken] = False
     return thinned(rows, kept), rows.ids[taken]

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from mining.analysis.charges import Charges
 from mining.baskets import Baskets
 from mining.core.compiling import kernel
 from mining.core.job import Job
@@ -24,16 +25,20 @@ _BATCH_SCORES = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """What every method learns from. `ids` has the item id of each number, and `numbers` is its inverse."""
+    """What every method learns from. `ids` has the item id of each number, and `numbers` is its inverse.
+
+    Charges are learnt from like any item, but their numbers are `withheld` from suggestions.
+    """
 
     baskets: Baskets
     ids: NDArray[np.int32]
     numbers: NDArray[np.int32]
     counts: NDArray[np.int64]
     together: sparse.csr_array
+    withheld: NDArray[np.int64]
 
     @classmethod
-    def of(cls, baskets: Baskets, job: Job) -> Self:
+    def of(cls, baskets: Baskets, charges: Charges, job: Job) -> Self:
         order = np.argsort(-baskets.counts, kind="stable").astype(np.int32)
         ids, numbers = order[: np.count_nonzero(baskets.counts)], np.argsort(order).astype(np.int32)
         pairs = pairs_that_fit(baskets, 1, job)
@@ -44,7 +49,8 @@ class History:
             above = sparse.csc_array((pairs.counts, places), shape=(len(ids), len(ids)))
             return above.T + above.tocsr()
 
-        return cls(baskets, ids, numbers, baskets.counts[ids], job.run("Counting pairs", mirror))
+        together = job.run("Counting pairs", mirror)
+        return cls(baskets, ids, numbers, baskets.counts[ids], together, np.flatnonzero(charges.mask[ids]))
 
     def renumbered(self, rows: Rows) -> Rows:
         return Rows(rows.starts, self.numbers[rows.ids])
@@ -55,7 +61,7 @@ class History:
 
 
 class Evidence(NamedTuple):
-    """The part of a cart that speaks most for an item: `baskets` hold that part, and `both` the item too."""
+    """A part of a cart that adds to an item's score: `baskets` hold that part, and `both` the item too."""
 
     numbers: NDArray[np.int32]
     baskets: int
@@ -69,13 +75,15 @@ class Scorer(Protocol):
     def scores(self, carts: Rows) -> Scores:
         """`scores[cart, item]`. It is positive only where there is `evidence`."""
 
-    def evidence(self, cart: NDArray[np.int32], item: int) -> Evidence: ...
+    def evidence(self, cart: NDArray[np.int32], item: int) -> list[Evidence]:
+        """What adds to the score of an item, the most first."""
 
 
-def best(scorer: Scorer, carts: Rows, top: int) -> tuple[NDArray[np.int32], Scores]:
+def best(history: History, scorer: Scorer, carts: Rows, top: int) -> tuple[NDArray[np.int32], Scores]:
     """Each cart's `top` items and their scores, best first. Where the range runs out, the item is -1."""
     scores = scorer.scores(carts)
     scores[carts.owners, carts.ids] = -np.inf
+    scores[:, history.withheld] = -np.inf
     shape = len(carts), min(top, scores.shape[1])
     items, kept = np.full(shape, -1, np.int32), np.full(shape, -np.inf, np.float32)
     if items.size:
@@ -84,14 +92,14 @@ def best(scorer: Scorer, carts: Rows, top: int) -> tuple[NDArray[np.int32], Scor
 
 
 def best_of_many(
-    scorer: Scorer, carts: Rows, width: int, top: int, job: Job
+    history: History, scorer: Scorer, carts: Rows, top: int, job: Job
 ) -> tuple[NDArray[np.int32], Scores]:
     """`best`, for a few carts at a time so that their scores take little memory."""
-    step = max(_BATCH_SCORES // max(width, 1), 1)
+    step = max(_BATCH_SCORES // max(len(history.ids), 1), 1)
 
     def batch(first: int) -> tuple[NDArray[np.int32], Scores]:
         starts = carts.starts[first : first + step + 1]
-        return best(scorer, Rows(starts - starts[0], carts.ids[starts[0] : starts[-1]]), top)
+        return best(history, scorer, Rows(starts - starts[0], carts.ids[starts[0] : starts[-1]]), top)
 
     items, scores = zip(*job.map("Suggesting", batch, range(0, max(len(carts), 1), step)), strict=True)
     return np.concatenate(items), np.concatenate(scores)

@@ -11,6 +11,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from mining.analysis.arguments import check_top, job_for
+from mining.analysis.charges import charges_in
+from mining.analysis.recommendation import reasons
 from mining.analysis.recommendation.by_rules import matching_rules
 from mining.analysis.recommendation.history import History, best, best_of_many
 from mining.analysis.recommendation.methods import method_named
@@ -21,13 +23,20 @@ from mining.core.results import Table
 from mining.core.rows import Rows
 from mining.core.sparse import singles
 from mining.errors import InputError
-from mining.measures import confidence, lift, support
+from mining.measures import confidence, lift
 from mining.reading.values.spelling import name_key
-from mining.text.rules import sentence
-from mining.text.words import counted, listed, percent
+from mining.text.words import listed
 from mining.thresholds import Thresholds
 
-_SCHEMA = {"item": str, "score": float, "because": str, "count": int, "confidence": float, "lift": float}
+_SCHEMA = {
+    "item": str,
+    "score": float,
+    "because": str,
+    "count": int,
+    "confidence": float,
+    "lift": float,
+    "reason": str,
+}
 
 
 class UnknownItems(UserWarning):
@@ -50,7 +59,8 @@ class Recommender:
     """Learns from `baskets` what to `suggest` for a cart, and what is `also_bought` with each item.
 
     `method` is regression, rules, cosine, pearson, support or best-sellers. `thresholds` chooses the rules of
-    the method "rules". `job` is as in `shortlist`.
+    the method "rules". Charges and placeholders are never suggested unless `include_charges`, and `left_out`
+    names them. `job` is as in `shortlist`.
 
     >>> import mining
     >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
@@ -64,6 +74,7 @@ class Recommender:
         method: str = "regression",
         *,
         thresholds: Thresholds | None = None,
+        include_charges: bool = False,
         job: Job | None = None,
     ) -> None:
         job, fit = job_for(baskets, job), method_named(method).fit
@@ -71,8 +82,9 @@ class Recommender:
             expect(thresholds, Thresholds, "Write thresholds=mining.Thresholds(min_support=0.01).")
             if method != "rules":
                 raise InputError("Thresholds apply only to the method 'rules'.", "method", ["rules"])
-        self.method = method
-        self._history = History.of(baskets, job)
+        charges = charges_in(baskets, include_charges)
+        self.method, self.left_out = method, charges.names
+        self._history = History.of(baskets, charges, job)
         self._scorer = (
             matching_rules(self._history, job, thresholds) if thresholds else fit(self._history, job)
         )
@@ -88,7 +100,8 @@ class Recommender:
         """The `top` additions to a `cart` of item names. Best sellers fill places that it says nothing about.
 
         Unknown items are left out, named in the result and reported by an `UnknownItems` warning.
-        Columns: `item`, `score`, `because`, and the `count`, `confidence` and `lift` behind that reason.
+        Columns: `item`, `score`, `because`, the `count`, `confidence` and `lift` behind that sentence, and
+        `reason`: "cart" if something in the cart makes the item likelier, and else "popular".
 
         >>> import mining
         >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
@@ -101,7 +114,9 @@ class Recommender:
             raise InputError("Write one cart as a list of item names, as in suggest(['Pasta', 'Milk']).")
         found = {name: self._find(name) for name in map(str, names)}
         held = np.unique(np.array([at for at in found.values() if at is not None], np.int32))
-        items, scores = (part[0] for part in best(self._scorer, Rows.from_lists([held.tolist()]), top))
+        items, scores = (
+            part[0] for part in best(self._history, self._scorer, Rows.from_lists([held.tolist()]), top)
+        )
         rows = [
             self._suggestion(held, item, score)
             for item, score in zip(items, scores, strict=True)
@@ -117,7 +132,7 @@ class Recommender:
         """For every item, the `top` suggestions for it alone, with no best sellers to fill places.
 
         `job` is as in `shortlist`.
-        Columns: `item`, `rank`, `also_bought`, `score`, `count`, `confidence`, `lift`.
+        Columns: `item`, `rank`, `also_bought`, `score`, `count`, `confidence`, `lift`, `reason`.
 
         >>> import mining
         >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
@@ -127,12 +142,12 @@ class Recommender:
         check_top(top)
         history, n = self._history, len(self._history.baskets)
         carts = singles(np.arange(len(history.ids)))
-        items, scores = best_of_many(
-            self._scorer, carts, len(history.ids), top, job_for(history.baskets, job)
-        )
+        items, scores = best_of_many(history, self._scorer, carts, top, job_for(history.baskets, job))
+        scores[history.withheld] = 0
         first, place = np.nonzero(scores > 0)
         second = items[first, place]
         both = history.both(first, second)
+        linked = reasons.raises(n, history.counts[first], history.counts[second], both)
         names = history.baskets.names.gather(history.ids)
         columns = {
             "item": names.gather(first),
@@ -142,6 +157,7 @@ class Recommender:
             "count": both,
             "confidence": confidence(a=history.counts[first], ab=both),
             "lift": lift(n=n, a=history.counts[first], b=history.counts[second], ab=both),
+            "reason": pl.Series([reasons.POPULAR, reasons.CART]).gather(linked.astype(np.int8)),
         }
         return Table(pl.DataFrame(columns))
 
@@ -158,13 +174,6 @@ class Recommender:
         }
 
     def _suggestion(self, cart: NDArray[np.int32], item: int, score: float) -> tuple[Any, ...]:
-        name, n, sold = self._names[item], len(self._history.baskets), int(self._history.counts[item])
-        if score <= 0:
-            share = float(support(n=n, ab=sold))
-            reason = f"Sells well in general: {percent(share)} of all {counted(n, 'basket')} hold {name}."
-            return name, score if len(cart) else share, reason, sold, share, 1.0
-        part, baskets, count = self._scorer.evidence(cart, item)
-        figures = {"count": count, "confidence": float(confidence(a=baskets, ab=count))}
-        figures["lift"] = float(lift(n=n, a=baskets, b=sold, ab=count))
-        reason = sentence({"antecedent": [self._names[at] for at in part], "consequent": [name], **figures})
-        return name, score, reason, *figures.values()
+        evidence = self._scorer.evidence(cart, item) if score > 0 else []
+        reason = reasons.explain(self._history, self._names, item, evidence)
+        return self._names[item], score if len(cart) else reason.confidence, *reason

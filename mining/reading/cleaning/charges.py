@@ -59,7 +59,7 @@ def _by_catalog(catalog: pl.DataFrame) -> tuple[Mask, Mask]:
     if "code" in catalog:
         plain |= _called(catalog["code"], _CARRIAGE, _FEE)
     vague, bags = _called(names, _VAGUE), _called(names, _BAG)
-    for level in catalog.drop("item", "code", strict=False)[:, :1]:
+    for level in [one.alias("level") for one in catalog if one.name not in ("item", "code")][:1]:
         groups = level.cast(pl.String).rank("dense").fill_null(0).to_numpy()
         size, goods = np.bincount(groups)[groups], np.bincount(groups, ~(plain | vague | bags))[groups]
         of_charges = _called(level, _CARRIAGE, _FEE)

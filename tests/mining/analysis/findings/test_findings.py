@@ -48,45 +48,6 @@ def sets(findings):
     return [set(items) for items in findings.frame["items"].to_list()]
 
 
-@pytest.fixture
-def priced():
-    """A in 100 of 1,000 baskets, B in 200, both in 50. B mostly sells for 3.00, at a cost of 2.00."""
-    baskets = padded([["A", "B"]] * 50 + [["A"]] * 50 + [["B"]] * 150 + [[]] * 750, 4)
-    amounts = np.where(baskets.rows.ids == baskets.ids_of("B")[0], 3.0, 10.0)
-    amounts[np.flatnonzero(amounts == 3)[:10]] = 900
-    return replace(baskets, lines=pl.DataFrame({"amount": amounts, "cost": amounts * 2 / 3}), currency="$")
-
-
-def test_money_is_three_figures_at_the_attached_items_median_line(priced):
-    (row,) = shortlist(priced).frame.iter_rows(named=True)
-    assert (row["items"], row["antecedent"], row["consequent"]) == (["A", "B"], ["A"], ["B"])
-    figures = {"count": 50, "expected": 20, "extra_baskets": 30, "lift": 2.5, "adjusted_lift": 2.5}
-    figures |= {"sales_together": 150, "extra_sales": 90, "what_if_sales": 15}
-    figures |= {"margin_together": 50, "extra_margin": 30, "what_if_margin": 5}
-    assert {name: row[name] for name in figures} == pytest.approx(figures)
-
-
-def test_a_card_gives_the_share_with_its_baskets_and_the_money(priced):
-    (card,) = cards(shortlist(priced))
-    assert card.sentence == "50% of baskets with A also hold B (50 of 100), 2.5 times what chance would give."
-    assert [amount[:3] for amount in card.amounts] == [
-        ("Sales together", "$150", "$50.00 margin"),
-        ("Sales above chance", "$90.00", "$30.00 margin"),
-        ("If 50% became 55%", "+$15.00", "+$5.00 margin"),
-    ]
-
-
-def test_the_what_if_ends_when_every_basket_has_the_item(priced):
-    assert shortlist(priced, what_if=80).frame["what_if_sales"][0] == 150
-
-
-def test_an_item_with_no_known_price_has_no_money(priced):
-    unpriced = replace(priced, lines=priced.lines.select(pl.when(pl.col("amount") == 10).then("amount")))
-    findings = shortlist(unpriced, order="extra_sales")
-    assert findings.frame["extra_sales"].to_list() == [None]
-    assert cards(findings)[0].amounts == []
-
-
 @pytest.mark.parametrize(
     ("order", "column"),
     [("extra_baskets", "extra_baskets"), ("extra_sales", "extra_sales"), ("strength", "adjusted_lift_low")],
@@ -210,22 +171,6 @@ def test_any_small_data_gives_true_counts(lists, repeats):
         for card in cards(result):
             assert card.count == repeats * sum(set(card.items) <= basket for basket in lists)
             assert 0 <= card.expected < np.inf
-
-
-def test_pairs_never_bought_together_are_listed_as_rarely_together(random):
-    others = [[f"item {item}" for item in random.choice(50, 5, replace=False)] for _ in range(1000)]
-    for row in range(400):
-        others[row][0] = "AB"[row % 2]
-    (card,) = cards(rarely_together(Baskets.from_lists(others)))
-    assert (card.title, card.count) == ("A or B", 0)
-    assert card.sentence.startswith("Of 200 baskets with A, none holds B, where chance would give 1")
-
-
-def test_items_of_different_stores_are_not_substitutes(random):
-    held = random.random((20_000, 30)) < 0.2
-    held[::2, 0] = held[1::2, 1] = False
-    assert sets(rarely_together(from_matrix(held))) == [{A, B}]
-    assert len(rarely_together(from_matrix(held, store=["north", "south"] * 10_000))) == 0
 
 
 def test_companions_cover_every_item_however_rare(background):

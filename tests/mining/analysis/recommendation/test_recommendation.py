@@ -103,6 +103,29 @@ def test_tiny_and_empty_data_work_with_every_method(method):
     assert len(Recommender(Baskets.from_lists([["a"], ["b"]]), method).also_bought()) == 0
 
 
+@pytest.mark.parametrize("method", [name for name in METHODS if name != "best-sellers"])
+def test_the_cart_is_the_reason_only_where_it_makes_an_item_likelier(method):
+    lists = [["bread", "coffee"]] * 30 + [["bread", "jam"]] * 20 + [["bread"]] * 50 + [["coffee"]] * 150
+    recommender = Recommender(Baskets.from_lists(lists), method)
+    table = recommender.suggest(["bread"]).to_polars().sort("item")
+    assert table["reason", "because"].rows() == [
+        ("popular", "Sells well in general: 72% of all 250 baskets hold coffee."),
+        ("cart", "20% of baskets with bread also hold jam (20 of 100 baskets), 2.5 times the usual rate."),
+    ]
+    for partner, reason in (
+        recommender.also_bought().frame.filter(item="bread")["also_bought", "reason"].rows()
+    ):
+        assert reason == {"coffee": "popular", "jam": "cart"}[partner]
+
+
+def test_no_reason_at_the_bakery_is_below_the_usual_rate(public_data):
+    baskets = read_baskets(public_data / "files/BreadBasket_DMS.csv")
+    recommender = Recommender(baskets)
+    table = pl.concat(recommender.suggest([item]).frame for item in baskets.items)
+    assert table.filter(reason="cart")["lift"].min() >= 1.1 and "NONE" not in table["item"]
+    assert recommender.suggest(["Bread"]).frame["item", "reason"].row(0) == ("Coffee", "popular")
+
+
 def test_unknown_items_are_named_and_spelling_is_forgiven(sample):
     recommender = Recommender(sample)
     with pytest.warns(UnknownItems, match="'caviar'"):
