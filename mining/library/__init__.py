@@ -1,1 +1,1 @@
-"""The data that studies are about."""
+"""The data that studies are about, and the library in which both are kept."""

@@ -1,0 +1,127 @@
+"""The SQLite file that lists a library's datasets and holds its studies."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import Any, NamedTuple
+
+from mining.errors import InputError
+
+VERSION = 1
+_APPLICATION = int.from_bytes(b"BskL")
+_TABLES = (
+    "people (owner TEXT PRIMARY KEY, name TEXT NOT NULL)",
+    """datasets (key TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, is_catalog INTEGER NOT NULL,
+        catalog TEXT NOT NULL, corrections TEXT NOT NULL, used REAL NOT NULL)""",
+    # A file is listed before it is written, so that none is ever on the disk without the index knowing.
+    """files (dataset TEXT NOT NULL, digest TEXT NOT NULL, name TEXT NOT NULL, size INTEGER NOT NULL,
+        added REAL NOT NULL, written INTEGER NOT NULL, place INTEGER PRIMARY KEY)""",
+    """studies (id TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, data TEXT NOT NULL,
+        catalog TEXT NOT NULL, settings TEXT NOT NULL, revision INTEGER NOT NULL, page TEXT NOT NULL,
+        used REAL NOT NULL, link TEXT UNIQUE)""",
+    """steps (id INTEGER PRIMARY KEY, study TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+        what TEXT NOT NULL, earlier TEXT NOT NULL, later TEXT NOT NULL)""",
+)
+
+
+class KeptFile(NamedTuple):
+    dataset: str
+    digest: str
+    name: str
+    size: int
+    added: float
+
+
+class KeptDataset(NamedTuple):
+    """`catalog` and `corrections`, a settings file, are those last used with it. A new study starts there."""
+
+    key: str
+    owner: str
+    name: str
+    is_catalog: bool
+    catalog: str
+    corrections: str
+    used: float
+
+
+class KeptStudy(NamedTuple):
+    """`data` and `catalog` are keys of datasets, kept or shared. `settings` is a settings file."""
+
+    id: str
+    owner: str
+    name: str
+    data: str
+    catalog: str
+    settings: str
+    revision: int
+    page: str
+    used: float
+    link: str | None
+
+
+class Step(NamedTuple):
+    """A change that can be undone, with the settings on either side of it."""
+
+    id: int
+    study: str
+    what: str
+    earlier: str
+    later: str
+
+
+class Index:
+    """Safe to share between threads, and its file between processes. With no path it is in memory."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._lock = RLock()
+        with explained():
+            if path and not path.exists():
+                path.touch(0o600)
+            self._db = sqlite3.connect(path or ":memory:", 30, isolation_level=None, check_same_thread=False)
+            # The usual journal is gone after each change. A write-ahead log would hold on to deleted text.
+            for pragma in ("secure_delete = ON", "synchronous = EXTRA", "foreign_keys = ON"):
+                self._db.execute(f"PRAGMA {pragma}")
+        with self.transaction():
+            if not self.run("SELECT 1 FROM sqlite_master"):
+                for table in _TABLES:
+                    self.run(f"CREATE TABLE {table}")
+                self.run("CREATE INDEX studies_of_owner ON studies (owner, used)")
+                self.run(f"PRAGMA application_id = {_APPLICATION}")
+                self.run(f"PRAGMA user_version = {VERSION}")
+            if self.run("PRAGMA application_id") != [(_APPLICATION,)]:
+                raise InputError(f"{path} is not the index of a basketlens library.")
+            if (version := self.run("PRAGMA user_version")[0][0]) > VERSION:
+                raise InputError(
+                    f"{path} has version {version}, but only those up to {VERSION} can be read. "
+                    "Upgrade basketlens to open it."
+                )
+
+    def run(self, statement: str, *values: Any) -> list[Any]:
+        with self._lock, explained():
+            return self._db.execute(statement, values).fetchall()
+
+    def insert(self, table: str, row: tuple[Any, ...]) -> None:
+        self.run(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the block or none of it, with no other writer in between. An inner one joins the outer."""
+        with self._lock, explained():
+            if self._db.in_transaction:
+                yield
+                return
+            self._db.execute("BEGIN IMMEDIATE")
+            with self._db:
+                yield
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn a fault of the disk into a message, which names no path."""
+    try:
+        yield
+    except (OSError, sqlite3.DatabaseError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"The library's folder cannot be used: {str(cause).lower()}.") from None

@@ -1,0 +1,245 @@
+"""The library: everyone's uploads and studies, kept so that a kill or a full disk damages nothing."""
+
+import hashlib
+import math
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from secrets import token_hex
+from typing import Self
+
+from mining.errors import InputError
+from mining.library.datasets import Dataset
+from mining.library.index import Index, KeptDataset, KeptFile, explained
+from mining.library.prepared import Prepared
+from mining.library.shelves import Folder, InMemory
+from mining.library.studies import Studies, free_name
+from mining.reading import Upload
+
+KEPT = "kept-"  # How the key of a kept dataset starts.
+_ABANDONED_SECONDS = 3600  # After this, whoever left something unfinished is not coming back to it.
+_UNUSED = "is_catalog AND key NOT IN (SELECT catalog FROM studies UNION SELECT catalog FROM datasets)"
+
+
+class Library:
+    """Whatever takes an `owner` finds and changes only that owner's. `quota` is in bytes."""
+
+    def __init__(self, index: Index, shelf: Folder | InMemory, quota: float = math.inf) -> None:
+        self.index, self.studies, self._shelf, self.quota = index, Studies(index), shelf, quota
+        self.prepared = Prepared(shelf, self._room, self._exists) if isinstance(shelf, Folder) else None
+
+    @classmethod
+    def at(cls, home: Path, quota: float = math.inf) -> Self:
+        with explained():
+            home.mkdir(0o700, parents=True, exist_ok=True)
+            return cls(Index(home / "library.sqlite"), Folder(home / "files"), quota)
+
+    @classmethod
+    def in_memory(cls, reserve: Callable[[int], None]) -> Self:
+        return cls(Index(None), InMemory(reserve))
+
+    def datasets(self, owner: str | None = None) -> list[KeptDataset]:
+        """Everyone's or one owner's, catalogs among them, starting with the one last used."""
+        return self._where("owner = coalesce(?, owner)", owner)
+
+    def get(self, owner: str, key: str) -> KeptDataset | None:
+        return next(iter(self._where("owner = ? AND key = ?", owner, key)), None)
+
+    def files(self, key: str) -> list[KeptFile]:
+        listing = f"SELECT {', '.join(KeptFile._fields)} FROM files WHERE dataset = ? AND written"
+        return list(map(KeptFile._make, self.index.run(f"{listing} ORDER BY place", key)))
+
+    def content(self, file: KeptFile) -> Upload:
+        with explained(), self._shelf.open(_stored_as(file)) as stored:
+            upload = Upload(file.name, stored.read())
+        if digest_of(upload) != file.digest:
+            raise InputError(f"The kept copy of {file.name} is damaged. Upload the file again.")
+        return upload
+
+    def dataset(self, kept: KeptDataset) -> Dataset:
+        """What a study reads, without a catalog."""
+        files = self.files(kept.key)
+        return Dataset(
+            kept.key,
+            kept.name,
+            lambda: one_or_all([self.content(file) for file in files]),
+            lambda: tuple((file.name, file.digest) for file in files),
+            owner=kept.owner,
+            prepared=self.prepared.fetch if self.prepared else None,
+        )
+
+    def add(self, owner: str, key: str, name: str, uploads: Sequence[Upload], is_catalog: bool = False) -> None:
+        """Keep all of the uploads or none: as a new dataset, or as more files of the one with this key."""
+        files = [KeptFile(key, digest_of(one), one.name, len(one.data), time.time()) for one in uploads]
+        with self.index.transaction():
+            if self._exists(key) and not self.get(owner, key):
+                raise InputError("This dataset is not yours any more.")
+            self.check_room(sum(file.size for file in files))
+            places = []
+            for file in files:
+                self.index.insert("files", (*file, False, None))
+                places.append(self.index.run("SELECT last_insert_rowid()")[0][0])
+        these = f"place IN ({', '.join(map(str, places))})"
+        try:
+            for file, upload in zip(files, uploads, strict=True):
+                with explained(), self._shelf.create(_stored_as(file)) as stored:
+                    stored.write(upload.data)
+            with self.index.transaction():
+                self.index.run(f"UPDATE files SET written = 1 WHERE {these}")
+                if not self._exists(key):
+                    name = name if is_catalog else free_name(name, self._names(owner))
+                    self.index.insert("datasets", (key, owner, name, is_catalog, "", "", time.time()))
+        except InputError:
+            self._remove_files(these)
+            raise
+
+    def check_room(self, size: int) -> None:
+        if size > (room := self._room()):
+            raise InputError(
+                f"It takes {size / 2**20:,.1f} MB, and the server's disk quota has {max(room, 0) / 2**20:,.1f} "
+                "MB left. Delete a dataset in the Library, or start the server with a higher --quota-mb."
+            )
+
+    def correct(self, owner: str, key: str, catalog: str, corrections: str) -> None:
+        change = "UPDATE datasets SET catalog = ?, corrections = ? WHERE owner = ? AND key = ?"
+        self.index.run(change, catalog, corrections, owner, key)
+
+    def rename(self, owner: str, key: str, name: str) -> None:
+        with self.index.transaction():
+            name = free_name(name, self._names(owner, but=key))
+            self.index.run("UPDATE datasets SET name = ? WHERE owner = ? AND key = ?", name, owner, key)
+
+    def copy(self, owner: str, key: str) -> None:
+        """A dataset of its own, with the same files, catalog, corrections and studies."""
+        if kept := self.get(owner, key):
+            uploads, copy = [self.content(file) for file in self.files(key)], new_key()
+            self.add(owner, copy, f"{kept.name} (copy)", uploads)
+            with self.index.transaction():
+                self.correct(owner, copy, kept.catalog, kept.corrections)
+                for study in reversed(self.studies.of(owner, key)):
+                    self.studies.add(owner, copy, study.catalog, study.settings, study.name)
+
+    def remove_file(self, owner: str, file: KeptFile) -> None:
+        """Take a file out of a dataset that has others."""
+        with self.index.transaction():
+            if not self.get(owner, file.dataset) or len(self.files(file.dataset)) < 2:
+                return
+            this = "dataset = ? AND digest = ? AND name = ?"
+            self.index.run(f"UPDATE files SET written = 0 WHERE {this}", *file[:3])
+        self._remove_files(this, *file[:3])
+
+    def delete(self, owner: str, key: str) -> None:
+        """A dataset or a study, with all that only it needs: files, copies, studies and catalogs."""
+        if self.get(owner, key):
+            self._delete_dataset(key)
+        self.index.run("DELETE FROM studies WHERE owner = ? AND id = ?", owner, key)
+        for catalog in self._where(f"owner = ? AND {_UNUSED}", owner):
+            self._delete_dataset(catalog.key)
+
+    def forget(self, owner: str) -> None:
+        """Delete all that someone has."""
+        for kept in self.datasets(owner):
+            self._delete_dataset(kept.key)
+        for table in ("studies", "people"):
+            self.index.run(f"DELETE FROM {table} WHERE owner = ?", owner)
+
+    def hand_over(self, owner: str, to: str, key: str | None = None) -> None:
+        """Move all that an owner has, or one dataset or study with all that shares its files. Links end."""
+        with self.index.transaction():
+            datasets, studies = self.datasets(owner), self.studies.of(owner)
+            needs = {kept.key: {kept.catalog} for kept in datasets}
+            needs |= {study.id: {study.data, study.catalog} for study in studies}
+            moved = _connected(key, needs) if key else needs.keys()
+            for kept in (kept for kept in datasets if kept.key in moved):
+                self.index.run("UPDATE datasets SET owner = ? WHERE key = ?", to, kept.key)
+                if not kept.is_catalog:
+                    self.rename(to, kept.key, kept.name)
+            for study in (study for study in studies if study.id in moved):
+                self.index.run("UPDATE studies SET owner = ?, link = NULL WHERE id = ?", to, study.id)
+                self.studies.rename(to, study.id, study.name)
+
+    def people(self) -> dict[str, str]:
+        """The email address of each owner who has signed in."""
+        return dict(self.index.run("SELECT owner, name FROM people"))
+
+    def introduce(self, owner: str, name: str) -> None:
+        self.index.run("REPLACE INTO people VALUES (?, ?)", owner, name)
+
+    def tidy(self, shared: Collection[str], keep_days: float | None = None) -> None:
+        """Remove what a kill left behind, copies of data no longer `shared`, and what has had its time."""
+        if keep_days:
+            limit = time.time() - keep_days * 86400
+            self.index.run("DELETE FROM studies WHERE used < ?", limit)
+            for kept in self._where("NOT is_catalog AND used < ? AND key NOT IN (SELECT data FROM studies)", limit):
+                self._delete_dataset(kept.key)
+        abandoned = time.time() - _ABANDONED_SECONDS
+        for catalog in self._where(f"used < ? AND {_UNUSED}", abandoned):
+            self._delete_dataset(catalog.key)
+        self._remove_files("NOT written AND added < ?", abandoned)
+        if self.prepared:
+            with explained():
+                self.prepared.tidy([*shared, *(kept.key for kept in self.datasets())], _ABANDONED_SECONDS)
+
+    def _delete_dataset(self, key: str) -> None:
+        # The files go first, because on a full disk the index cannot change until there is room.
+        self._remove_files("dataset = ?", key)
+        with self.index.transaction():
+            self.index.run("DELETE FROM studies WHERE data = ?", key)
+            self.index.run("DELETE FROM datasets WHERE key = ?", key)
+        self._remove_copies(key)  # One may have been finished meanwhile.
+
+    def _remove_files(self, condition: str, *values: object) -> None:
+        listing = f"SELECT {', '.join(KeptFile._fields)} FROM files WHERE"
+        with self.index.transaction():
+            for file in map(KeptFile._make, self.index.run(f"{listing} {condition}", *values)):
+                twins = f"{listing} NOT ({condition}) AND dataset = ? AND digest = ?"
+                if not self.index.run(twins, *values, file.dataset, file.digest):
+                    self._shelf.remove(f"{_stored_as(file)}*")
+                self._remove_copies(file.dataset)
+            self.index.run(f"DELETE FROM files WHERE {condition}", *values)
+
+    def _remove_copies(self, key: str) -> None:
+        if self.prepared:
+            with explained():
+                self.prepared.remove(key)
+
+    def _room(self) -> float:
+        if self.prepared is None or self.quota == math.inf:
+            return math.inf
+        return self.quota - self.index.run("SELECT total(size) FROM files")[0][0] - self.prepared.size
+
+    def _exists(self, key: str) -> bool:
+        return bool(self._where("key = ?", key))
+
+    def _names(self, owner: str, but: str = "") -> set[str]:
+        return {kept.name for kept in self.datasets(owner) if kept.key != but and not kept.is_catalog}
+
+    def _where(self, condition: str, *values: object) -> list[KeptDataset]:
+        rows = self.index.run(f"SELECT * FROM datasets WHERE {condition} ORDER BY used DESC", *values)
+        return list(map(KeptDataset._make, rows))
+
+
+def new_key() -> str:
+    return KEPT + token_hex(8)
+
+
+def digest_of(upload: Upload) -> str:
+    return hashlib.sha256(upload.data).hexdigest()
+
+
+def one_or_all(uploads: list[Upload]) -> Upload | list[Upload]:
+    return uploads if len(uploads) > 1 else uploads[0]
+
+
+def _stored_as(file: KeptFile) -> str:
+    return f"{file.dataset}-{file.digest}.upload"
+
+
+def _connected(key: str, needs: Mapping[str, set[str]]) -> set[str]:
+    """`key`, with what it needs and what needs it, and so on."""
+    groups = [{one} | (needed & needs.keys()) for one, needed in needs.items()]
+    found: set[str] = set()
+    grown = {key}
+    while grown != found:
+        found, grown = grown, grown.union(*(group for group in groups if group & grown))
+    return found
