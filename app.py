@@ -5,11 +5,22 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from components.shell import server, sign_in
+from components.shell import gate, server, sign_in
 
 HERE = Path(__file__).resolve().parent
 ICON = HERE / "components" / "icon.svg"
-PAGES = ("findings", "items", "rules", "network", "compare", "recommend", "algorithms", "report", "data")
+PAGES = (
+    "findings",
+    "items",
+    "rules",
+    "network",
+    "compare",
+    "recommend",
+    "algorithms",
+    "report",
+    "data",
+    "library",
+)
 
 
 def main() -> None:
@@ -20,13 +31,13 @@ def main() -> None:
     if sign_in.admitted():
         from components.shell import run as shell
 
-        shell.run(link, links[link])
+        shell.run(link, links)
 
 
 server.prepare()
 app = st.App(
     main,
     lifespan=server.lifespan,
-    middleware=[Middleware(server.with_policy)],
+    middleware=[Middleware(gate.gate)],
     on_script_error=server.apologise,
 )

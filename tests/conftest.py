@@ -17,6 +17,7 @@ def _no_real_home(tmp_path_factory):
     """Also for what outlives one test, such as a server."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BASKETLENS_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("BASKETLENS_SETTLE_SECONDS", "0")
         yield
 
 

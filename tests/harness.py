@@ -77,9 +77,10 @@ def chromium(*flags):
 class Tab:
     """One person's browser tab. `page` is Playwright's, and `requests` lists every address asked for."""
 
-    def __init__(self, browser, url, dark=False, width=1440, height=900):
-        theme = "dark" if dark else "light"
-        self.context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=theme)
+    def __init__(self, browser, url, dark=False, width=1440, height=900, beside=None):
+        """In a browser of its own, or `beside` another tab, whose cookies it then shares."""
+        look = {"viewport": {"width": width, "height": height}, "color_scheme": "dark" if dark else "light"}
+        self.context = beside.context if beside else browser.new_context(**look)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page, self.url, self.requests = self.context.new_page(), url, []
         self.context.on("request", lambda request: self.requests.append(request.url))

@@ -1,5 +1,7 @@
 """Finding things on a page that `AppTest` has drawn."""
 
+from dataclasses import replace
+
 
 def settings_of(page):
     return page.session_state["session"].current.settings
@@ -13,7 +15,7 @@ def control(widgets, key):
 def on_tab(page, key, name):
     session = page.session_state["session"]
     settings = session.current.settings.changed(tabs={key: name})
-    session.current = type(session.current)(session.current.dataset, settings)
+    session.current = replace(session.current, settings=settings)
     assert not page.run().exception
     return page
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import re
 
 import pytest
 
@@ -57,7 +58,7 @@ def test_a_damaged_address_says_so(tab):
 def test_an_upload_stays_out_of_the_address(tab, tmp_path):
     (tmp_path / "till.csv").write_text("tea,scone\ntea\ntea,scone,jam\n")
     tab.open("rules").type("Baskets", 123).upload(tmp_path / "till.csv").type("Baskets", 3)
-    assert tab.page.url == f"{tab.url}/rules"
+    assert re.fullmatch(rf"{tab.url}/rules\?study=[0-9a-f]+", tab.page.url)
 
 
 def test_users_text_stays_text_on_every_page(tab, tmp_path):
@@ -95,7 +96,9 @@ def test_saved_itemsets_open_without_receipts(tab, tmp_path):
     for page in PAGES:
         text = tab.go(page).text
         assert "Something went wrong" not in text, page
-        assert ("needs receipts" in text) == (page not in ("Data", "Items", "Network", "Rules")), page
+        assert ("needs receipts" in text) == (page not in ("Data", "Items", "Library", "Network", "Rules")), (
+            page
+        )
 
 
 def test_the_page_may_load_nothing_from_elsewhere(tab):

@@ -108,10 +108,10 @@ def test_a_folder_beyond_loopback_needs_sign_in(folder):
     assert "Traceback" not in ended.stderr
 
 
-def test_an_upload_is_freed_after_its_owner_leaves(browser, tmp_path):
+def test_where_nothing_is_kept_an_upload_is_freed_after_its_owner_leaves(browser, tmp_path):
     for name in ["tea", "coffee"]:
         (tmp_path / f"{name}.csv").write_text(f"{name} {'x' * 1000},scone\n{name}\n" * 30_000)
-    with dashboard("--memory-mb", 50, "--linger-seconds", 0) as server:
+    with dashboard("--memory-mb", 50, "--linger-seconds", 0, "--keep-nothing") as server:
         first, second = (Tab(browser, server.url).open("items") for _ in range(2))
         assert "60,000 baskets" in first.upload(tmp_path / "tea.csv").text
         assert "--memory-mb" in second.upload(tmp_path / "coffee.csv").text
@@ -124,7 +124,7 @@ def test_an_upload_is_freed_after_its_owner_leaves(browser, tmp_path):
         assert "60,000 baskets" in second.text
 
 
-def test_both_ways_to_start_open_a_browser(tmp_path):
+def test_both_ways_to_start_open_a_browser_as_the_owner(tmp_path, home):
     for at, start in enumerate(
         ["mining --port", "streamlit run app.py --server.headless=false --server.port"]
     ):
@@ -135,7 +135,7 @@ def test_both_ways_to_start_open_a_browser(tmp_path):
                 if opened.exists() and opened.read_text():
                     break
                 time.sleep(0.1)
-            assert opened.read_text().strip() == server.url
+            assert opened.read_text().strip() == f"{server.url}/?token={(home / 'token').read_text()}"
 
 
 def test_an_unexpected_error_is_logged_and_loses_nothing(browser, folder, tmp_path):

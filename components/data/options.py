@@ -8,7 +8,7 @@ import streamlit as st
 
 from components.data.questions import value_words
 from components.session import datasets, state
-from components.session.state import Choice
+from components.session.choices import Choice
 from components.session.studies import study_of
 from components.text import plain
 from components.widgets import show, sources

@@ -10,7 +10,7 @@ import streamlit as st
 
 from components.session import state
 from components.text import bold, plain
-from components.widgets import show
+from components.widgets import keeping, show
 from components.widgets.bound import bound
 from mining.errors import InputError
 from mining.export import report
@@ -20,13 +20,21 @@ from mining.study import Study
 
 
 def words(settings: Settings) -> None:
-    bound(st.text_input, "Title", settings.title, lambda title: state.change(title=title), placeholder=TITLE)
+    bound(
+        st.text_input,
+        "Title",
+        settings.title,
+        lambda title: state.change(title=title),
+        placeholder=TITLE,
+        disabled=state.is_read_only(),
+    )
     bound(
         st.text_area,
         "Opening words",
         settings.notes,
         lambda notes: state.change(notes=notes),
         placeholder="What should the reader take away?",
+        disabled=state.is_read_only(),
     )
 
 
@@ -36,6 +44,7 @@ def contents(study: Study) -> None:
     st.subheader("What goes in", anchor=False)
     for place, (pin, box) in enumerate(zip(settings.pins, boxes, strict=False)):
         _pin(study, pin, box, place)
+    keeping.undo_any()
     if not settings.pins:
         st.info(
             "Nothing is pinned, so the report takes the top findings. To choose your own and add notes, "
@@ -61,7 +70,7 @@ def _pin(study: Study, pin: Pin, box: Box, place: int) -> None:
                     label,
                     key=f"{label} {key}",
                     icon=f":material/{icon}:",
-                    disabled=not 0 <= place + step < count,
+                    disabled=state.is_read_only() or not 0 <= place + step < count,
                     on_click=lambda step=step: state.keep(state.settings().moved(pin, step)),
                     size="small",
                 )
@@ -69,7 +78,9 @@ def _pin(study: Study, pin: Pin, box: Box, place: int) -> None:
                 "Remove",
                 key=f"remove {key}",
                 icon=":material/close:",
-                on_click=lambda: state.keep(state.settings().unpinned(pin)),
+                on_click=state.unpin,
+                args=[pin],
+                disabled=state.is_read_only(),
                 size="small",
             )
         if entry.counted:
@@ -90,6 +101,7 @@ def _pin(study: Study, pin: Pin, box: Box, place: int) -> None:
             placeholder="Add a note for the reader",
             label_visibility="collapsed",
             height=68,
+            disabled=state.is_read_only(),
         )
 
 
@@ -127,6 +139,7 @@ def settings_file(settings: Settings) -> None:
         max_upload_size=MOST_BYTES // 10**6,
         on_change=_arrived,
         args=[turn],
+        disabled=state.is_read_only(),
     )
     if problem := st.session_state.pop("settings problem", None):
         st.error(plain(problem), icon=":material/error:")
@@ -137,6 +150,6 @@ def _arrived(turn: int) -> None:
     if (file := st.session_state[f"settings {turn}"]) is None:
         return
     try:
-        state.apply(Settings.from_json(file.read(MOST_BYTES + 1)))
+        state.apply(Settings.from_json(file.read(MOST_BYTES + 1)), f"applying {file.name}")
     except InputError as error:
         st.session_state["settings problem"] = f"{file.name}: {error}"

@@ -1,23 +1,53 @@
-"""The browser's address, which reopens the same data under the same settings."""
+"""The browser's address, which reopens the same study, or the same shared data under the same settings."""
 
 from dataclasses import replace
 
 import streamlit as st
 
-from components.session import datasets, state
-from components.session.state import Choice
+from components.session import choices, datasets, state
+from components.session.choices import Choice
+from components.session.owners import library
 from components.text import plain
 from mining.errors import InputError
 from mining.settings import Settings
 
 
-def read() -> None:
-    """Ask for what the address names."""
-    offered, given = datasets.shared(), st.query_params
-    if "data" not in given:
-        return
+def read() -> str:
+    """Ask for what the address names. If that is nothing, ask for the last study and return its page."""
+    session, given, studies = state.session(), st.query_params, library().studies
+    if "share" in given:
+        _read_link(given["share"])
+    elif study := studies.get(session.owner, given.get("study", "")):
+        session.open(lambda: choices.of_study(study))
+    elif "data" in given:
+        _read_view()
+    elif "study" in given:
+        st.warning(
+            "This address is for a study that is not in your library. Its owner can share it with you."
+        )
+    elif last := next(iter(studies.of(session.owner)), None):
+        session.open(lambda: choices.of_study(last))
+        return last.page
+    return ""
+
+
+def _read_link(link: str) -> None:
+    session = state.session()
+    if (study := library().studies.behind(link)) is None:
+        st.warning("This link has been revoked, or is cut short. Ask the study's owner for a new one.")
+    elif study.owner == session.owner:
+        session.open(lambda: choices.of_study(study))
+    else:
+        session.open(lambda: replace(choices.of_study(study), kept=None, link=link))
+
+
+def _read_view() -> None:
+    session, offered, given = state.session(), datasets.shared(), st.query_params
     if (dataset := offered.get(given["data"])) is None:
         st.warning(f"This link is for {plain(given['data'])}, which this server does not offer.")
+        return
+    if "view" not in given and "catalog" not in given:
+        session.open(lambda: choices.latest(session.owner, dataset.key))
         return
     choice = Choice.of(replace(dataset, catalog=offered.get(given.get("catalog", ""), dataset.catalog)))
     try:
@@ -25,17 +55,22 @@ def read() -> None:
     except InputError:
         st.warning("This link is damaged, perhaps cut short, so it opens the sample instead.")
         return
-    state.session().request(replace(choice, settings=settings))
+    session.request(replace(choice, settings=settings), only_looking=True)
 
 
 def write() -> None:
-    """Nothing about an upload goes into the address."""
-    choice = state.session().current
-    dataset = choice.dataset
-    wanted = {"data": dataset.key, "view": choice.settings.to_address()}
-    if dataset.catalog:
-        wanted["catalog"] = dataset.catalog.key
-    if dataset.is_private or choice == Choice.of(datasets.SUPERMARKET):
-        wanted = {}
+    """Nothing about an upload goes into the address but its study's id, which serves only its owner."""
+    session = state.session()
+    # A study that will not open keeps its address, so that a reload tries it again.
+    choice = session.pending if session.pending and session.pending.kept else session.current
+    dataset, wanted = choice.dataset, {}
+    if choice.link:
+        wanted = {"share": choice.link}
+    elif not dataset.is_private and choice != Choice.of(datasets.SUPERMARKET):
+        wanted = {"data": dataset.key, "view": choice.settings.to_address()}
+        if dataset.catalog:
+            wanted["catalog"] = dataset.catalog.key
+    if choice.kept:
+        wanted["study"] = choice.kept.id
     if st.query_params.to_dict() != wanted:
         st.query_params.from_dict(wanted)

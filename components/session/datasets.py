@@ -1,18 +1,21 @@
 """Where data can come from: a sample, a file in the server's folder, or a person's upload."""
 
-import hashlib
+import time
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from components.session.owners import library
 from mining.cli.hosting import Hosting
 from mining.errors import InputError
 from mining.library.datasets import Dataset
+from mining.library.library import KEPT, digest_of, new_key, one_or_all
 from mining.reading import ReadOptions, Upload, complete_journey
 from mining.text.words import listed
 
+FILE = "file:"  # How the key of a server file starts.
 SUPERMARKET = Dataset(
     "supermarket",
     "Simulated supermarket",
@@ -22,28 +25,96 @@ SUPERMARKET = Dataset(
 )
 
 
+@dataclass(frozen=True)
+class Arrival(Dataset):
+    """A dataset with uploads that are not kept yet. It already has the key and version that it will have."""
+
+    uploads: list[Upload] = field(default_factory=list, compare=False)
+    is_new: bool = True
+
+
 def shared() -> dict[str, Dataset]:
     """The datasets that anyone may open, by key."""
     datasets = [SUPERMARKET, *_real_samples(), *map(_server_file, Hosting.from_environment().files())]
     return {dataset.key: _limited(dataset) for dataset in datasets}
 
 
-def uploaded(files: Sequence[Any]) -> Dataset:
-    """The files that a `st.file_uploader` holds."""
+def named(owner: str, key: str, catalog: str | None = None) -> Dataset:
+    """A shared dataset or one of this owner's, with its own catalog, another, or with "" none."""
+    if key.startswith(FILE):  # It may be away for now, which only matters once it is read.
+        dataset = _limited(_server_file(key.removeprefix(FILE)))
+    elif key.startswith(KEPT) and (found := library().get(owner, key)):
+        dataset = _limited(library().dataset(found))
+    elif key in (offered := shared()):
+        dataset = offered[key]
+    else:
+        raise InputError("That data has been deleted, or this server no longer offers it.")
+    if catalog is None or (dataset.catalog and dataset.catalog.key == catalog):
+        return dataset
+    return replace(dataset, catalog=named(owner, catalog) if catalog else None)
+
+
+def uploaded(owner: str, files: Sequence[Any], onto: Dataset | None = None) -> Arrival:
+    """The files that a `st.file_uploader` holds, as a new dataset or as more files of a kept one."""
     uploads = [Upload(file.name, file.getvalue()) for file in files]
-    digests = tuple((upload.name, hashlib.sha256(upload.data).digest()) for upload in uploads)
-    dataset = Dataset(
-        "upload",
+    held = library().files(onto.key) if onto else []
+    digests = [(upload.name, digest_of(upload)) for upload in uploads]
+    if twice := [name for name, digest in digests if digest in {file.digest for file in held}]:
+        raise InputError(f"This dataset already holds {listed(twice)}, so nothing was added.")
+    version = tuple([(file.name, file.digest) for file in held] + digests)
+
+    def source() -> Any:
+        if not uploads:
+            raise InputError("The upload has been given up.")
+        return one_or_all([*map(library().content, held), *uploads])
+
+    return Arrival(
+        onto.key if onto else new_key(),
         listed(upload.name for upload in uploads),
-        lambda: uploads if len(uploads) > 1 else uploads[0],
-        lambda: digests,
-        uploaded_bytes=sum(len(upload.data) for upload in uploads),
+        source,
+        lambda: version,
+        limits=Hosting.from_environment().limits,
+        owner=owner,
+        catalog=onto.catalog if onto else None,
+        uploads=uploads,
+        is_new=onto is None,
     )
-    return _limited(dataset)
+
+
+def twin_of(arrival: Dataset) -> str | None:
+    """The key of a dataset of the same owner that holds exactly these files."""
+    own = (library().dataset(one) for one in library().datasets(arrival.owner) if not one.is_catalog)
+    return next((one.key for one in own if one.version() == arrival.version()), None)
+
+
+def arrivals(dataset: Dataset) -> list[Arrival]:
+    return [part for part in dataset.parts if isinstance(part, Arrival)]
+
+
+def kept(dataset: Dataset, options: ReadOptions, opened: Any) -> Dataset:
+    """The dataset with its uploads in the library, and `opened`, which they gave, as its prepared copy."""
+    if not (new := arrivals(dataset)):
+        return dataset
+    owner = new[0].owner
+    for part in new:
+        if not (there := library().get(owner, part.key)) and not part.is_new:
+            raise InputError("The dataset that it was to join has been deleted.")
+        if not there or library().dataset(there).version() != part.version():
+            library().add(owner, part.key, part.name, part.uploads, is_catalog=part is not dataset)
+    stored = named(owner, dataset.key, dataset.catalog.key if dataset.catalog else "")
+    if stored.prepared and stored.version() == dataset.version():
+        stored.prepared(stored, options, lambda: opened)
+    return stored
 
 
 def _limited(dataset: Dataset) -> Dataset:
     return replace(dataset, limits=Hosting.from_environment().limits)
+
+
+def _prepared(dataset: Dataset) -> Dataset:
+    """Parsed once for everyone, also across restarts. The `repr` of its version must outlast them too."""
+    copies = library().prepared
+    return replace(dataset, prepared=copies.fetch if copies else None)
 
 
 @cache
@@ -64,8 +135,24 @@ def _server_file(name: str) -> Dataset:
             raise InputError(f"{name} is not in the server's folder any more.")
         return found
 
-    def version() -> Hashable:
-        status = path().stat()
-        return status.st_size, status.st_mtime_ns
+    return _prepared(Dataset(FILE + name, name, path, lambda: _at_rest(found := path(), _status(found))))
 
-    return Dataset(f"file:{name}", name, path, version)
+
+def _status(path: Path) -> tuple[int, int]:
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be opened: {error.strerror}.") from None
+    return status.st_size, status.st_mtime_ns
+
+
+@lru_cache(1024)
+def _at_rest(path: Path, status: tuple[int, int]) -> Hashable:
+    """A file's version, once it has not changed for a while. Before that it may be only half written."""
+    quiet = Hosting.from_environment().settle_seconds
+    deadline = time.monotonic() + min(quiet - (time.time() - status[1] / 1e9), quiet)
+    while time.monotonic() < deadline:
+        time.sleep(0.1)
+        if _status(path) != status:
+            raise InputError(f"{path.name} is still being written. Open it again when it is complete.")
+    return str(path), *status

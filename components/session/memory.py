@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Hashable, Mapping
-from dataclasses import is_dataclass
+from dataclasses import dataclass, is_dataclass
 from threading import Lock
 from typing import Any
 
@@ -14,14 +14,22 @@ from mining.cli.hosting import Hosting
 from mining.errors import InputError
 
 EVERYONE = ""
-# When each session was last connected.
-last_seen: dict[str, float] = {}
+
+
+@dataclass
+class Visit:
+    owner: str
+    browser: str | None  # The secret in its cookie.
+    last_seen: float
+
+
+visits: dict[str, Visit] = {}  # By the id of their session.
 
 
 class Memory:
-    """Results give way, least recently used first. Uploads cannot be made again, so they stay.
+    """Results give way, least recently used first. Uploads that are not on the disk stay.
 
-    The first part of a key is its owner: a session's id, or `EVERYONE` for samples and server files.
+    The first part of a key is the owner of its data, or `EVERYONE` for samples and server files.
     """
 
     def __init__(self, bound: int) -> None:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from components.session import state
+from components.session.choices import Choice
 from components.session.memory import EVERYONE, memory
 from components.text import plain
 from mining.cli.hosting import Hosting
@@ -59,9 +59,9 @@ class RunCache(Cache):
             self.status.empty()
 
 
-def study_of(choice: state.Choice, status: DeltaGenerator | None = None) -> Study:
+def study_of(choice: Choice, status: DeltaGenerator | None = None) -> Study:
     """Long work shows its progress in `status`. A result past the budget comes at a support that fits."""
-    cache = RunCache(state.session().id if choice.dataset.is_private else EVERYONE, status)
+    cache = RunCache(next((part.owner for part in choice.dataset.parts if part.owner), EVERYONE), status)
     job = Job(Hosting.from_environment().budget, cache.show_progress)
     study = Study(choice.dataset, choice.settings, job=job, cache=cache)
     study.on_excess = lambda _: None

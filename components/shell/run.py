@@ -1,5 +1,6 @@
 """One run of the dashboard: take in new data, draw the sidebar, check what the page needs, and run it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -9,7 +10,7 @@ from components.session import address, state
 from components.session.studies import hide_progress, study_of
 from components.shell import sign_in
 from components.text import plain
-from components.widgets import slices, sources
+from components.widgets import keeping, slices, sources
 from components.widgets.bound import bound
 from mining.analysis.registry import ANALYSES
 from mining.errors import InputError, TooManyPatterns
@@ -26,26 +27,42 @@ _NO_TABLE_DOWNLOAD = (
 )
 
 
-def run(page: Any, name: str) -> None:
-    if "session" not in st.session_state:
-        address.read()
+def run(page: Any, pages: Mapping[Any, str]) -> None:
+    """`pages` has the name of each, starting with the one that a bare address opens."""
+    name, links = pages[page], {name: link for link, name in pages.items()}
+    if state.begin(sign_in.person()) and (left_off := address.read()) and page is next(iter(pages)):
+        st.session_state["go to"] = left_off
+    if (wanted := st.session_state.pop("go to", name)) != name and wanted in links:
+        st.switch_page(links[wanted])
     session = state.session()
+    session.catch_up()
     st.session_state.sliders_drawn = False
     st.html(_NO_TABLE_DOWNLOAD)
     data_controls = st.sidebar.container()
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.title(page.title, anchor=False, width="content")
-        subject = st.empty()
-    problem, notice, status = st.empty(), st.empty(), st.empty()
+        undo, subject = st.empty(), st.empty()
+    warning, problem, notice, status = (st.empty() for _ in range(4))
     misfits = _take_in(session.pending, status) if session.pending and not session.problem else []
     with data_controls:
         sign_in.account()
         sources.picker()
+        keeping.status()
         sources.uploader("Or drop in your own file")
     if session.problem:
         with problem:
             questions.problem()
+    with warning:
+        keeping.warning()
+    with undo:
+        keeping.undo_latest()
+    keeping.notices()
     address.write()
+    session.note_page(None if name == "library" else name)
+    if name == "library":  # It must work when the open data does not.
+        subject.markdown(plain(session.current.dataset.name), width="content")
+        page.run()
+        return
     study = None
     try:
         study = study_of(session.current, status)
@@ -73,15 +90,17 @@ def run(page: Any, name: str) -> None:
 
 def _take_in(pending: state.Choice, status: Any) -> list[Misfit]:
     """Make the pending choice the current one if it can be read, less the settings that do not fit it."""
+    session = state.session()
     try:
         if (study := study_of(pending, status)).has_receipts:
             settings, misfits = fit(pending.settings, study)
         else:
             settings, misfits = pending.settings.changed(level=None, slice=Slice()), []
+        session.accept(pending, settings, study.opened)
     except InputError as error:
-        state.session().fail(error)
+        if session.pending is pending:
+            session.fail(error)
         return []
-    state.session().accept(state.Choice(pending.dataset, settings))
     return misfits
 
 

@@ -1,54 +1,48 @@
-"""What surrounds the pages: response headers, errors, and cleaning up after those who left."""
+"""What surrounds the pages: starting up, errors, and cleaning up after those who left."""
 
 import asyncio
 import gc
 import sys
 import time
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib import import_module
 from threading import Thread, Timer
 from typing import Any
 
 import streamlit as st
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from components import internals
-from components.session.memory import last_seen, memory
+from components.session import owners
+from components.session.memory import memory, visits
 from components.shell import sign_in
 from mining.cli.hosting import Hosting
 from mining.errors import InputError
 
-# Should a user's text ever slip through as markup, the browser still fetches nothing from elsewhere.
-_POLICY = (
-    "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline' 'unsafe-eval' blob:; "
-    "style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"
-)
+_TIDY_SECONDS, _DOWNLOAD_SECONDS = 600, 15
 
 
 def prepare() -> None:
-    """Exit if the set-up is unsafe."""
+    """Exit if the set-up is unsafe, or work could not be kept."""
     internals.stop_address_lookups()
     hosts = [st.get_option("server.address") or "*", *(st.get_option("server.allowedHosts") or ["*"])]
     try:
         Hosting.from_environment().check(hosts, sign_in.is_required())
+        _open_library()
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
 
 
-def with_policy(app: ASGIApp) -> ASGIApp:
-    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_policy(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["Content-Security-Policy"] = _POLICY
-            await send(message)
-
-        await app(scope, receive, send_with_policy)
-
-    return respond
+def _open_library() -> None:
+    try:
+        owners.library()
+        owners.token()
+    except InputError as error:
+        folder = Hosting.from_environment().folder
+        raise InputError(f"{folder}: {error} Name another with --home, or pass --keep-nothing.") from None
 
 
 def apologise(_error: Exception) -> bool:
@@ -64,25 +58,61 @@ def apologise(_error: Exception) -> bool:
 async def lifespan(_app: Any) -> AsyncIterator[None]:
     # The engine loads while the first browser loads the page.
     Thread(target=import_module, args=["components.shell.run"], daemon=True).start()
+    internals.track_downloads()
+    host = st.get_option("server.address") or "localhost"
+    address = internals.get_url("localhost" if host in ("0.0.0.0", "::", "::1") else host)
+    if not sign_in.is_required() and (token := owners.token()):
+        address += f"/?token={token}"
+        print(f"Your work opens in any browser at this address. Keep it to yourself.\n  {address}")
+        sys.stdout.flush()
     if not st.get_option("server.headless"):  # Streamlit opens a browser for a script, but not for an App.
-        host = st.get_option("server.address") or "localhost"
-        address = internals.get_url("localhost" if host in ("0.0.0.0", "::", "::1") else host)
         Timer(0.2, webbrowser.open, [address]).start()
-    sweeper = asyncio.create_task(_sweep(Hosting.from_environment().linger_seconds))
+    hosting = Hosting.from_environment()
+    chores = [asyncio.create_task(chore) for chore in (_sweep(hosting), _tidy(hosting), _drop_downloads())]
     yield
-    sweeper.cancel()
+    for chore in chores:
+        chore.cancel()
 
 
-async def _sweep(linger: float) -> None:
+async def _sweep(hosting: Hosting) -> None:
     """Free what belonged to those who left. Streamlit alone keeps it until someone else comes."""
     while True:
         await asyncio.sleep(1)
         now = time.monotonic()
-        for session, seen in list(last_seen.items()):
+        for session, visit in list(visits.items()):
             if internals.is_connected(session):
-                last_seen[session] = now
-            elif now - seen > linger:
-                del last_seen[session]
+                visit.last_seen = now
+            elif now - visit.last_seen > hosting.linger_seconds:
+                del visits[session]
                 internals.close_session(session)
                 memory.release(session)
+                if all(other.owner != visit.owner for other in list(visits.values())):
+                    memory.release(visit.owner)
+                    if hosting.keep_nothing or visit.owner.startswith(owners.VISITOR):
+                        await _in_background(partial(owners.library().forget, visit.owner))
                 asyncio.get_running_loop().call_later(1, gc.collect)
+
+
+async def _drop_downloads() -> None:
+    while True:
+        await asyncio.sleep(_DOWNLOAD_SECONDS)
+        internals.drop_downloads()
+
+
+async def _tidy(hosting: Hosting) -> None:
+    def tidy() -> None:
+        from components.session import datasets
+
+        shared = [part.key for dataset in datasets.shared().values() for part in dataset.parts]
+        owners.library().tidy(shared, hosting.keep_days)
+
+    while True:
+        await _in_background(tidy)
+        await asyncio.sleep(_TIDY_SECONDS)
+
+
+async def _in_background(chore: Callable[[], None]) -> None:
+    try:
+        await asyncio.to_thread(chore)
+    except InputError as error:
+        print(error, file=sys.stderr)

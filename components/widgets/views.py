@@ -85,8 +85,10 @@ def pin(what: Pin, key: str, **options: Any) -> None:
     pinned = state.settings().has(what)
 
     def toggle() -> None:
-        now = state.session().current
-        state.keep(now.settings.unpinned(what) if pinned else study_of(now).pinned(what).settings)
+        if pinned:
+            state.unpin(what)
+        else:
+            state.keep(study_of(state.session().current).pinned(what).settings)
 
     st.button(
         "Pinned" if pinned else "Pin",
@@ -95,5 +97,6 @@ def pin(what: Pin, key: str, **options: Any) -> None:
         type="primary" if pinned else "secondary",
         help="Take this out of the report." if pinned else "Put this into the report.",
         on_click=toggle,
+        disabled=state.is_read_only(),
         **options,
     )

@@ -8,8 +8,13 @@ from ipaddress import ip_address
 from pathlib import Path
 from typing import Any, Self
 
+from platformdirs import user_data_path
+
 from mining.core.options import option, options
 from mining.errors import InputError
+
+OWNER = "owner"  # Whoever comes with the launcher's token.
+_UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".tmp")
 
 
 @options
@@ -26,12 +31,22 @@ class Hosting:
     max_unpacked_mb: int = option(4096, "Most that a compressed file may unpack to, in MB.", ge=1)
     max_line_kb: int = option(1024, "Longest line of a text file, in kB.", ge=1)
     budget: int = option(5_000_000, "Most itemsets or rules in one result.", ge=1)
-    linger_seconds: float = option(300.0, "How long a person's data is kept after they leave.", ge=0)
+    linger_seconds: float = option(300.0, "How long a person's data stays in memory after they leave.", ge=0)
+    settle_seconds: float = option(5.0, "How long a file of the folder must rest before it is read.", ge=0)
+    home: Path | None = option(None, "Keep datasets and studies here, and not in the user's data folder.")
+    quota_mb: int | None = option(None, "Most disk space for everyone's datasets together, in MB.", ge=1)
+    keep_days: float | None = option(None, "Delete what has not been opened for this many days.", gt=0)
+    keep_nothing: bool = option(False, "Write nothing to disk, and forget people's work when they leave.")
 
     @classmethod
     def from_environment(cls) -> Self:
         given: dict[str, Any] = {field.name: os.environ.get(variable(field.name)) for field in fields(cls)}
         return cls(**{name: value for name, value in given.items() if value})
+
+    @property
+    def folder(self) -> Path:
+        """Where the library is."""
+        return (self.home or user_data_path("basketlens", appauthor=False)).expanduser().absolute()
 
     @property
     def limits(self) -> dict[str, Any]:
@@ -43,11 +58,14 @@ class Hosting:
         if self.data_dir is None:
             return {}
         folder = self.data_dir.resolve()
-        found = {path.name: path.resolve() for path in sorted(folder.iterdir()) if path.is_file()}
+        try:
+            found = {path.name: path.resolve() for path in sorted(folder.iterdir()) if path.is_file()}
+        except OSError:  # Such as a network share that is away. Everything else goes on working.
+            return {}
         return {
             name: path
             for name, path in found.items()
-            if path.parent == folder and not name.startswith(".") and not path.name.startswith(".")
+            if path.parent == folder and not any(map(_is_hidden, (name, path.name)))
         }
 
     def admits(self, email: str) -> bool:
@@ -70,6 +88,10 @@ class Hosting:
                 "This would offer the files of --data-dir to anyone who can connect. "
                 "Set up sign-in, or pass --without-sign-in if that is what you want."
             )
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.endswith(_UNFINISHED)
 
 
 def variable(setting: str) -> str:

@@ -13,6 +13,7 @@ from mining.cli import analyses
 from mining.cli.accounts import report, summary
 from mining.cli.flags import Sectioned, expanded, flag
 from mining.cli.serve import serve
+from mining.cli.studies import studies
 from mining.cli.terminal import note, say
 from mining.errors import InputError, TooManyPatterns
 from mining.text.words import listed
@@ -22,6 +23,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "summary": summary,
     **analyses.commands(),
     "report": report,
+    "studies": studies,
 }
 _MOST_CHOICES = 12
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from mining.baskets import Baskets
 from mining.core.job import Job
+from mining.errors import InputError
 from mining.reading import Reading, ReadOptions, read
 from mining.text.words import listed
 
@@ -38,7 +39,9 @@ class Dataset:
     # The options that it is read with until someone changes them, and those that nobody may.
     reading: ReadOptions = field(default_factory=ReadOptions)
     limits: Mapping[str, int] = field(default_factory=dict)
-    uploaded_bytes: int | None = None
+    owner: str = ""  # Of an upload. Data with none is everyone's.
+    # Given the dataset, the options and a function that reads it, gives a copy that was read before.
+    prepared: Callable[["Dataset", ReadOptions, Callable[[], Any]], Any] | None = None
     catalog: "Dataset | None" = None
 
     @classmethod
@@ -54,19 +57,27 @@ class Dataset:
 
     @property
     def is_private(self) -> bool:
-        return any(part.uploaded_bytes is not None for part in self.parts)
+        return any(part.owner for part in self.parts)
 
     def open(self, options: ReadOptions, job: Job) -> Any:
         """A `Reading`, `Baskets` that were given as such, or something `Mined`."""
+        if self.prepared:
+            return self.prepared(self, options, lambda: self._read(options, job))
+        return self._read(options, job)
+
+    def _read(self, options: ReadOptions, job: Job) -> Any:
         from mining import saved  # It brings in the kernels, which `--help` can do without.
 
-        source = self.source()
+        versions, source = [part.version() for part in self.parts], self.source()
         if isinstance(source, Reading | Baskets | Mined):
             return source
         if saved.is_saved(source):
             return saved.load(source, job)
         catalog = self.catalog.source() if self.catalog else None
-        return read(source, self.limited(options), job, catalog=catalog)
+        reading = read(source, self.limited(options), job, catalog=catalog)
+        if [part.version() for part in self.parts] != versions:
+            raise InputError(f"{self.name} changed while it was being read. Open it again.")
+        return reading
 
     def limited(self, options: ReadOptions) -> ReadOptions:
         limits: Mapping[str, Any] = self.limits

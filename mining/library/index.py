@@ -12,7 +12,6 @@ from mining.errors import InputError
 VERSION = 1
 _APPLICATION = int.from_bytes(b"BskL")
 _TABLES = (
-    "people (owner TEXT PRIMARY KEY, name TEXT NOT NULL)",
     """datasets (key TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, is_catalog INTEGER NOT NULL,
         catalog TEXT NOT NULL, corrections TEXT NOT NULL, used REAL NOT NULL)""",
     # A file is listed before it is written, so that none is ever on the disk without the index knowing.

@@ -15,6 +15,7 @@ from mining.library.prepared import Prepared
 from mining.library.shelves import Folder, InMemory
 from mining.library.studies import Studies, free_name
 from mining.reading import Upload
+from mining.text.words import file_size
 
 KEPT = "kept-"  # How the key of a kept dataset starts.
 _ABANDONED_SECONDS = 3600  # After this, whoever left something unfinished is not coming back to it.
@@ -68,13 +69,15 @@ class Library:
             prepared=self.prepared.fetch if self.prepared else None,
         )
 
-    def add(self, owner: str, key: str, name: str, uploads: Sequence[Upload], is_catalog: bool = False) -> None:
+    def add(
+        self, owner: str, key: str, name: str, uploads: Sequence[Upload], is_catalog: bool = False
+    ) -> None:
         """Keep all of the uploads or none: as a new dataset, or as more files of the one with this key."""
         files = [KeptFile(key, digest_of(one), one.name, len(one.data), time.time()) for one in uploads]
         with self.index.transaction():
             if self._exists(key) and not self.get(owner, key):
                 raise InputError("This dataset is not yours any more.")
-            self.check_room(sum(file.size for file in files))
+            self._check_room(sum(file.size for file in files))
             places = []
             for file in files:
                 self.index.insert("files", (*file, False, None))
@@ -93,11 +96,11 @@ class Library:
             self._remove_files(these)
             raise
 
-    def check_room(self, size: int) -> None:
-        if size > (room := self._room()):
+    def _check_room(self, size: int) -> None:
+        if size > self._room():
             raise InputError(
-                f"It takes {size / 2**20:,.1f} MB, and the server's disk quota has {max(room, 0) / 2**20:,.1f} "
-                "MB left. Delete a dataset in the Library, or start the server with a higher --quota-mb."
+                f"It takes {file_size(size)}, which is more than the server's disk quota has left. "
+                "Delete a dataset in the Library, or start the server with a higher --quota-mb."
             )
 
     def correct(self, owner: str, key: str, catalog: str, corrections: str) -> None:
@@ -140,8 +143,7 @@ class Library:
         """Delete all that someone has."""
         for kept in self.datasets(owner):
             self._delete_dataset(kept.key)
-        for table in ("studies", "people"):
-            self.index.run(f"DELETE FROM {table} WHERE owner = ?", owner)
+        self.index.run("DELETE FROM studies WHERE owner = ?", owner)
 
     def hand_over(self, owner: str, to: str, key: str | None = None) -> None:
         """Move all that an owner has, or one dataset or study with all that shares its files. Links end."""
@@ -158,19 +160,14 @@ class Library:
                 self.index.run("UPDATE studies SET owner = ?, link = NULL WHERE id = ?", to, study.id)
                 self.studies.rename(to, study.id, study.name)
 
-    def people(self) -> dict[str, str]:
-        """The email address of each owner who has signed in."""
-        return dict(self.index.run("SELECT owner, name FROM people"))
-
-    def introduce(self, owner: str, name: str) -> None:
-        self.index.run("REPLACE INTO people VALUES (?, ?)", owner, name)
-
     def tidy(self, shared: Collection[str], keep_days: float | None = None) -> None:
         """Remove what a kill left behind, copies of data no longer `shared`, and what has had its time."""
         if keep_days:
             limit = time.time() - keep_days * 86400
             self.index.run("DELETE FROM studies WHERE used < ?", limit)
-            for kept in self._where("NOT is_catalog AND used < ? AND key NOT IN (SELECT data FROM studies)", limit):
+            for kept in self._where(
+                "NOT is_catalog AND used < ? AND key NOT IN (SELECT data FROM studies)", limit
+            ):
                 self._delete_dataset(kept.key)
         abandoned = time.time() - _ABANDONED_SECONDS
         for catalog in self._where(f"used < ? AND {_UNUSED}", abandoned):
@@ -217,6 +214,17 @@ class Library:
     def _where(self, condition: str, *values: object) -> list[KeptDataset]:
         rows = self.index.run(f"SELECT * FROM datasets WHERE {condition} ORDER BY used DESC", *values)
         return list(map(KeptDataset._make, rows))
+
+
+def owner_token(home: Path) -> str:
+    """The secret that lets a browser in as the owner of the machine. It is made at first use."""
+    with explained():
+        if not (path := home / "token").exists():
+            with Folder(home).create(path.name) as file:
+                file.write(token_hex(24).encode())
+        if not (token := path.read_text().strip()):
+            raise InputError(f"{path} is empty. Delete it, and a new token is made.")
+    return token
 
 
 def new_key() -> str:

@@ -44,8 +44,7 @@ class Prepared:
                 if isinstance(found := columnar.load(file), Reading):
                     return found
             found = read()
-            if _name(dataset, options) == name:  # Or else the source changed meanwhile.
-                self._write(name, dataset, found)
+            self._write(name, dataset, found)
             return found
 
     def remove(self, key: str) -> None:

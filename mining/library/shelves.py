@@ -17,7 +17,7 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        path.mkdir(0o700, exist_ok=True)
+        path.mkdir(0o700, parents=True, exist_ok=True)
 
     def open(self, name: str) -> IO[bytes]:
         return (self.path / name).open("rb")

@@ -28,6 +28,11 @@ class Studies:
     def get(self, owner: str, id: str) -> KeptStudy | None:
         return next(iter(self._where("owner = ? AND id = ?", owner, id)), None)
 
+    def place_of(self, owner: str) -> tuple[str, str] | None:
+        """The id and the page of the study that was last used."""
+        latest = "SELECT id, page FROM studies WHERE owner = ? ORDER BY used DESC LIMIT 1"
+        return next(iter(self._index.run(latest, owner)), None)
+
     def behind(self, link: str) -> KeptStudy | None:
         return next(iter(self._where("link = ?", link)), None)
 
@@ -56,7 +61,9 @@ class Studies:
         with self._index.transaction():
             now = time.time()
             self._index.run("UPDATE studies SET page = ?, used = ? WHERE id = ?", page, now, study.id)
-            self._index.run("UPDATE datasets SET used = ? WHERE key IN (?, ?)", now, study.data, study.catalog)
+            self._index.run(
+                "UPDATE datasets SET used = ? WHERE key IN (?, ?)", now, study.data, study.catalog
+            )
 
     def rename(self, owner: str, id: str, name: str) -> None:
         with self._index.transaction():

@@ -83,3 +83,11 @@ def top_of(shown: int, total: int, noun: str) -> str:
     ('top 100 of 48,211 rules', '5 rules')
     """
     return f"top {shown:,} of {counted(total, noun)}" if shown < total else counted(total, noun)
+
+
+def file_size(size: float) -> str:
+    """
+    >>> file_size(300), file_size(34_500_000)
+    ('1 kB', '32.9 MB')
+    """
+    return f"{size / 2**20:,.1f} MB" if size >= 2**20 else f"{max(size / 2**10, 1):,.0f} kB"

@@ -76,9 +76,10 @@ def test_a_bad_file_leaves_the_loaded_data(open_page):
 
 def test_each_source_keeps_its_settings(open_page):
     page = open_page("network", {"till.csv": TILL}, thresholds=Thresholds(min_count=3))
+    upload = widget(page.sidebar.selectbox, "Data").value
     widget(page.sidebar.selectbox, "Data").set_value("supermarket").run()
     assert settings_of(page).thresholds is None
-    widget(page.sidebar.selectbox, "Data").set_value("upload").run()
+    widget(page.sidebar.selectbox, "Data").set_value(upload).run()
     assert settings_of(page).thresholds.min_count == 3
 
 
@@ -95,7 +96,7 @@ def test_an_empty_slice_says_why(open_page):
 
 def test_dropped_results_are_computed_again(open_page):
     page = open_page("items", {"till.csv": TILL})
-    memory.release(page.session_state["session"].id)
+    memory.release(page.session_state["session"].owner)
     assert widget(page.run().metric, "Baskets").value == plain("10,000")
 
 

@@ -1,0 +1,1 @@
+"""The Library page: what a person has kept, and what they can do with it."""
