@@ -1,5 +1,6 @@
 """All that the dashboard needs of Streamlit's private parts. A new release may change any of them."""
 
+from os.path import splitext
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -33,7 +34,8 @@ def close_session(session: str) -> None:
 
 
 def base_path() -> str:
-    return "/" + config.get_option("server.baseUrlPath").strip("/")
+    """With a slash at either end."""
+    return f"/{config.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
 
 
 def track_downloads() -> None:
@@ -51,9 +53,9 @@ def track_downloads() -> None:
 
 def sessions_offered(path: str) -> set[str] | None:
     """The sessions whose download is at this path, or None if it leads to no download."""
-    if "/media/" not in path:
+    if "/media/" not in path or path.startswith(f"{base_path()}static/"):
         return None
-    files, id = _files(), path.partition("/media/")[2].rpartition("/")[2].partition(".")[0]
+    files, id = _files(), splitext(path.rpartition("/media/")[2])[0]  # noqa: PTH122
     if (known := files._file_metadata.get(id)) and known.kind != MediaFileKind.DOWNLOADABLE:
         return None
     with files._lock:

@@ -91,7 +91,7 @@ def _new_study(key: str) -> None:
 def _study(study: KeptStudy) -> None:
     owner, id, current = study.owner, study.id, state.session().current.kept
     is_open = current is not None and current.id == id
-    badges = [":blue-badge[Open]"] if is_open else []
+    badges = [":blue-badge[Open now]"] if is_open else []
     badges += [":orange-badge[Shared by link]"] if study.link else []
     used = f":gray[last used {day_words(date.fromtimestamp(study.used))}]"
     with _row():

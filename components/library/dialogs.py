@@ -44,7 +44,7 @@ def share(id: str) -> None:
     )
     if (study := studies.get(owner, id)) and study.link:
         here = urlsplit(st.context.url or "")
-        address = here._replace(path=internals.base_path().rstrip("/") + "/", query=f"share={study.link}")
+        address = here._replace(path=internals.base_path(), query=f"share={study.link}")
         st.code(address.geturl(), None, wrap_lines=True)
         st.button(
             "Revoke the link", icon=":material/link_off:", on_click=studies.share, args=[owner, id, False]

@@ -125,7 +125,7 @@ def _id(choice: Choice) -> str | None:
 
 def begin(person: str | None) -> bool:
     """Make sure of a session for whoever is there, and say whether it is new."""
-    cookies, id = st.context.cookies, internals.session_id()
+    cookies, id = dict(st.context.cookies), internals.session_id()
     owner, known = owners.owner_of(person, cookies), st.session_state.get("session")
     if owner is None:
         owner = (

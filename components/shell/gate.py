@@ -1,6 +1,6 @@
 """What every request passes: the cookies that tell browsers apart, and the check on downloads."""
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import URL, Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -17,6 +17,8 @@ _POLICY = (
     "style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"
 )
 _COOKIE_SECONDS = 400 * 86400  # The most that browsers allow. Each visit starts it again.
+# Signing in leads back to the first page, so a shared study's link waits in a cookie meanwhile.
+_LINK_COOKIE, _LINK_SECONDS = "basketlens_link", 900
 
 
 def gate(app: ASGIApp) -> ASGIApp:
@@ -25,7 +27,7 @@ def gate(app: ASGIApp) -> ASGIApp:
             await app(scope, receive, send)
             return
         request = Request(scope)
-        holders = internals.sessions_offered(request.url.path)
+        holders = internals.sessions_offered(scope["path"])
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -35,7 +37,9 @@ def gate(app: ASGIApp) -> ASGIApp:
                 if holders is not None:
                     headers["Cache-Control"] = "no-store"
                 elif "text/html" in request.headers.get("accept", ""):
-                    for cookie in _cookies(request):
+                    if (link := request.cookies.get(_LINK_COOKIE)) and _ends_sign_in(request, headers):
+                        headers["Location"] = str(URL(headers["Location"]).include_query_params(share=link))
+                    for cookie in _cookies(request, headers):
                         headers.append("Set-Cookie", cookie)
             await send(message)
 
@@ -69,15 +73,22 @@ def _let_in(request: Request) -> Response:
     return RedirectResponse(f"/{address.path.lstrip('/')}{'?' if address.query else ''}{address.query}", 303)
 
 
-def _cookies(request: Request) -> list[str]:
-    values = {owners.BROWSER_COOKIE: owners.secret_in(request.cookies) or owners.new_secret()}
-    name = owners.token_cookie()
-    if _brings_token(request) or owners.is_token(request.cookies.get(name, "")):
-        values[name] = owners.token() or ""
+def _ends_sign_in(request: Request, answer: Headers) -> bool:
+    return request.url.path.endswith("/oauth2callback") and "Location" in answer
+
+
+def _cookies(request: Request, answer: Headers) -> list[str]:
+    wanted = [
+        (owners.BROWSER_COOKIE, owners.secret_in(request.cookies) or owners.new_secret(), _COOKIE_SECONDS)
+    ]
+    if _brings_token(request) or owners.is_token(request.cookies.get(owners.token_cookie(), "")):
+        wanted.append((owners.token_cookie(), owners.token() or "", _COOKIE_SECONDS))
+    if _ends_sign_in(request, answer):
+        wanted.append((_LINK_COOKIE, "", 0))
+    elif (link := request.query_params.get("share")) and sign_in.is_required():
+        wanted.append((_LINK_COOKIE, link, _LINK_SECONDS))
     secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
-    response = Response()
-    for name, value in values.items():
-        response.set_cookie(
-            name, value, _COOKIE_SECONDS, path=internals.base_path(), secure=secure, httponly=True
-        )
+    response, path = Response(), internals.base_path().rstrip("/") or "/"
+    for name, value, seconds in wanted:
+        response.set_cookie(name, value, seconds, path=path, secure=secure, httponly=True)
     return response.headers.getlist("set-cookie")
