@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.data import ledger, options, review
+from components.data import encodings, ledger, options, review
 from components.session import state
 from components.session.studies import current
 from components.text import plain
@@ -33,6 +33,7 @@ if not study.has_receipts:
     st.stop()
 
 review.notes(study.opened)
+encodings.offer(study.opened)
 review.suggestions(study)
 
 tabs = {

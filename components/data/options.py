@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from components.data.encodings import LANGUAGES
 from components.data.questions import value_words
 from components.session import datasets, state
 from components.session.choices import Choice
@@ -17,18 +18,30 @@ from mining.analysis.scope import Scope
 from mining.core.options import settings_of
 from mining.errors import InputError
 from mining.reading import ReadOptions
+from mining.reading.formats.workbooks import ALL_SHEETS
 from mining.reading.options import FIGURES, MANY_COLUMNS, DateOrder
 from mining.reading.reading import LAYOUT_WORDS, ROLE_WORDS, Glance, glance
 from mining.study import Study
 from mining.text.words import listed
 
 _AUTOMATIC = "\0"  # A select box takes None to mean that nothing is selected.
-_ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1254", "gb18030", "big5", "cp932", "cp949"]
+_MOST_OFFERED = 20_000  # Items in one menu.
 
 
 def for_current(study: Study) -> None:
     reading = study.opened
-    _Form(state.session().current, reading.plan.options, reading.column_names, reading.sheets).draw()
+    _Form(
+        state.session().current,
+        reading.plan.options,
+        reading.column_names,
+        reading.sheets,
+        _best_sellers(study),
+    ).draw()
+
+
+def _best_sellers(study: Study) -> list[str]:
+    baskets = study.opened.baskets
+    return baskets.names.gather((-baskets.counts).argsort(kind="stable")[:_MOST_OFFERED]).to_list()
 
 
 def for_pending(pending: Choice) -> None:
@@ -75,6 +88,7 @@ class _Form:
     found: ReadOptions
     columns: Sequence[str]
     sheets: Sequence[str]
+    items: Sequence[str] = ()
 
     @property
     def stated(self) -> ReadOptions:
@@ -122,9 +136,9 @@ class _Form:
         first, second, third, fourth = st.columns(4)
         with first:
             self.menu("separator", "Separator", [",", ";", "\t", "|", " ", "\x1e"])
-            self.menu("encoding", "Encoding", _ENCODINGS, accept_new_options=True)
+            self.menu("encoding", "Encoding", [*LANGUAGES, "utf-16"], accept_new_options=True)
             if len(self.sheets) > 1 or self.stated.sheet:
-                self.menu("sheet", "Sheet", self.sheets)
+                self.menu("sheet", "Sheet", [*self.sheets, ALL_SHEETS])
         with second:
             self.menu("header", "Header row", [True, False])
             self.number("skip_rows", "Lines to skip", 0, f"Automatic: {self.found.skip_rows or 0}")
@@ -132,7 +146,7 @@ class _Form:
                 self.menu("item_separator", "Between items", [",", ";", "|", " "], accept_new_options=True)
         with third:
             self.menu("date_order", "Order of dates", get_args(DateOrder))
-            self.text("time_zone", "Time zone of epoch times", "UTC")
+            self.text("time_zone", "The shop's time zone", "As written")
         with fourth:
             self.menu("decimal", "Decimal mark", [".", ","])
             self.text("currency", "Currency", self.found.currency or "none")
@@ -151,7 +165,12 @@ class _Form:
         with fourth:
             self.number("max_basket_size", "Most items in a basket", 1, "No limit")
         left_out = list(self.stated.leave_out)
-        typed = {"options": left_out, "accept_new_options": True, "placeholder": "Type an item's name"}
+        offered = list(dict.fromkeys([*left_out, *self.items]))
+        typed = {
+            "options": offered,
+            "accept_new_options": True,
+            "placeholder": "Pick an item, or type a code",
+        }
         self.control(st.multiselect, "leave_out", "Items to leave out", left_out, **typed)
 
     def menu(

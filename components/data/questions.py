@@ -19,6 +19,8 @@ def problem() -> None:
         return
     asks = error.option is not None and error.choices
     name = bold(session.pending.dataset.name) if session.pending else "The upload"
+    if session.pending and session.pending.dataset.catalog and str(error.option).startswith("catalog"):
+        name = f"The catalog {bold(session.pending.dataset.catalog.name)}"
     message = f"{name} is not loaded{' yet' if asks else ''}. {plain(error)}"
     with st.container(border=True):
         (st.warning if asks else st.error)(message, icon=":material/help:" if asks else ":material/error:")

@@ -44,7 +44,8 @@ def suggestions(study: Study) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("Left out. Click to put back:", width="content")
             for name in options.leave_out:
-                _undo(name, leave_out=[other for other in options.leave_out if other != name])
+                label = f"No such item: {name}" if name in study.opened.ledger.not_found else name
+                _undo(label, leave_out=[other for other in options.leave_out if other != name])
             if limit := options.max_basket_size:
                 _undo(f"Baskets of more than {counted(limit, 'item')}", max_basket_size=None)
 

@@ -198,7 +198,8 @@ def apply(settings: Settings, step: str = "") -> None:
 
 def use_catalog(catalog: Dataset | None) -> None:
     choice = session().pending or session().current
-    _ask(replace(choice, dataset=replace(choice.dataset, catalog=catalog)))
+    settings = choice.settings.changed(reading={"catalog_sheet": None, "catalog_encoding": None})
+    _ask(replace(choice, dataset=replace(choice.dataset, catalog=catalog), settings=settings))
 
 
 def _ask(choice: Choice, step: str = "") -> None:

@@ -225,7 +225,8 @@ def follows(column: Column, groups: Ids, slack: float = 0.05) -> bool:
 
 def _as_text(cells: pl.Series) -> pl.Series:
     if cells.dtype == pl.Datetime:
-        return cells.dt.to_string("%Y-%m-%d %H:%M:%S%.f")
+        zoned = cells.dtype.time_zone  # type: ignore[attr-defined]
+        return cells.dt.to_string("%Y-%m-%d %H:%M:%S%.f%:z" if zoned else "%Y-%m-%d %H:%M:%S%.f")
     if cells.dtype == pl.Duration:
         return (pl.Series([0], dtype=pl.Datetime) + cells).dt.to_string("%H:%M:%S")
     if cells.dtype == pl.Decimal:

@@ -62,6 +62,7 @@ class Ledger:
     returned: float | None = None
     merges: tuple[Merge, ...] = ()
     splits: tuple[Merge, ...] = ()  # Names that stand for several products, and what those are called.
+    not_found: tuple[str, ...] = ()  # What was to be left out, but is no item.
     item_notes: tuple[str, ...] = ()
 
     @property

@@ -43,6 +43,8 @@ class ReadKeywords(TypedDict, total=False):
     ignore: Sequence[str]
     sheet: str | None
     encoding: str | None
+    catalog_sheet: str | None
+    catalog_encoding: str | None
     separator: str | None
     item_separator: str | None
     header: bool | None
@@ -94,22 +96,24 @@ class ReadOptions:
     attributes: Many[str] = option((), "Columns that describe the basket, to slice and compare by.")
     ignore: Many[str] = option((), "Columns to pass over.")
 
-    sheet: str | None = option(None, "Sheet of a workbook, or file in a zip archive.")
+    sheet: str | None = option(None, "Sheet of a workbook or 'all sheets', or file in a zip archive.")
     encoding: str | None = option(None, "Text encoding, such as utf-8 or cp1252.")
+    catalog_sheet: str | None = option(None, "Sheet of the catalog's workbook.")
+    catalog_encoding: str | None = option(None, "Text encoding of the catalog.")
     separator: str | None = option(None, "Character between columns, or tab or space.", min_length=1)
     item_separator: str | None = option(None, "Text between the items in one cell.", min_length=1)
     header: bool | None = option(None, "Whether the first row holds column names.")
     skip_rows: int | None = option(None, "Lines to skip before the header or the data.", ge=0)
     decimal: Literal[".", ","] | None = option(None, "Decimal mark of numbers.")
     date_order: DateOrder | None = option(None, "Order of day and month in dates such as 03/04/2024.")
-    time_zone: str | None = option(None, "Time zone, such as Europe/Paris, for epoch times. Otherwise UTC.")
+    time_zone: str | None = option(None, "The shop's time zone, such as Europe/Paris, for times in UTC.")
     currency: str | None = option(None, "Currency sign or code to show with money.", max_length=8)
     bins: int = option(3, "Ranges into which an attribute table's numbers are cut.", ge=2, le=100)
 
     merge_names: bool = option(True, "Merge item names that differ only in case, spaces or Unicode form.")
     split_receipts: bool | None = option(None, "Split receipt numbers that are reused across stores or days.")
     fill_down: bool | None = option(None, "Give a line with no receipt id the id of the line above.")
-    leave_out: Many[str] = option((), "Items to leave out, such as bags or postage.")
+    leave_out: Many[str] = option((), "Items to leave out, such as bags or postage, by name or code.")
     max_basket_size: int | None = option(None, "Leave out baskets with more items than this.", ge=1)
 
     max_upload_mb: int = option(1024, "Largest upload, in MB.", ge=1)

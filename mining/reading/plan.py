@@ -11,6 +11,23 @@ from mining.reading.options import ReadOptions
 
 
 @dataclass(frozen=True)
+class GuessedEncoding:
+    option: str  # The reading option that would name another.
+    files: tuple[str, ...]
+    encoding: str
+    names: tuple[str, ...]  # A few whose letters depend on it.
+
+    @property
+    def note(self) -> str:
+        files = (
+            self.files[0] if len(self.files) == 1 else f"{self.files[0]}, like {len(self.files) - 1} more,"
+        )
+        check = f"Check that these read right: {'; '.join(self.names)}. If not, choose another encoding."
+        advice = check if self.names else "No item's name depends on that."
+        return f"{files} is not UTF-8, and was read as {self.encoding}. {advice}"
+
+
+@dataclass(frozen=True)
 class Plan:
     """It can be pickled, and applied to any part of the table that holds its baskets whole.
 
@@ -32,6 +49,7 @@ class Plan:
     catalog: pl.DataFrame | None = None
     catalog_role: Literal["item", "code"] = "item"
     catalog_names_all: bool = False  # Whether an item that it does not name is blank, or keeps its own name.
+    encodings: tuple[GuessedEncoding, ...] = ()
     # For a part of larger data: the `keys` of the whole's tally of items, with `item` and `chosen` for each.
     items: pl.DataFrame | None = None
     # Figures and times that serve to clean and group lines, but are too doubtful to be shown.

@@ -1,6 +1,6 @@
 """Reading from end to end, and the account of it that pages and reports show."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
 import polars as pl
@@ -13,6 +13,7 @@ from mining.reading.cleaning.lines import clean
 from mining.reading.detect.catalog import for_sales, load_catalog, with_catalog
 from mining.reading.detect.detection import detect
 from mining.reading.formats.databases import Query
+from mining.reading.formats.encodings import with_encodings
 from mining.reading.formats.loading import load
 from mining.reading.ledger import Ledger
 from mining.reading.options import FIGURES, ONE_COLUMN, Layout, ReadKeywords, ReadOptions, chosen_options
@@ -204,6 +205,6 @@ def read(
 
 def make_plan(table: Table, options: ReadOptions, catalog: Table | None = None) -> Plan:
     """Settle how `clean` is to read a table, or a larger one of which this is a sample."""
-    if catalog is None:
-        return detect(table, options)
-    return with_catalog(detect(table, for_sales(options, table, catalog)), table, catalog, options)
+    plan = detect(table, options if catalog is None else for_sales(options, table, catalog))
+    plan = plan if catalog is None else with_catalog(plan, table, catalog, options)
+    return with_encodings(replace(plan, notes=(*table.notes, *plan.notes)), table, catalog)

@@ -58,6 +58,8 @@ class Table:
     files: Column | None = None  # Each row's file, if there are several.
     dialect: Mapping[str, Any] = field(default_factory=dict)  # The `ReadOptions` that opened the file.
     sheets: Sequence[str] = ()
+    encodings: Mapping[str, str] = field(default_factory=dict)  # Of the files for which it was a guess.
+    notes: Sequence[str] = ()
     declared: bool = False  # Whether the format says that every column gives items, as ARFF does.
     left_out: Sequence[LeftOut] = ()
 
@@ -171,6 +173,8 @@ def stack(tables: Mapping[str, Table], option: str | None = None) -> Table:
     return replace(
         first,
         columns=[Column.stack(columns) for columns in parts.values()],
+        encodings={name: own for name, table in tables.items() for own in table.encodings.values()},
+        notes=[note for table in tables.values() for note in table.notes],
         lines=np.concatenate([table.lines for table in tables.values()]),
         rest=Cells(np.concatenate(rows), Column.stack(cells)) if rests else None,
         files=Column(

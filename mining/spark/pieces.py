@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from mining.errors import InputError
 from mining.reading import ReadOptions, Upload
 from mining.reading.column import Column
-from mining.reading.formats.delimited import Text, check_lines, find_separator, to_utf8
+from mining.reading.formats.delimited import Text, check_lines, find_separator
+from mining.reading.formats.encodings import to_utf8
 from mining.reading.formats.frames import from_frame
 from mining.reading.formats.row_structure import RowStructure, find_structure
 from mining.reading.table import Table, stack, tidy

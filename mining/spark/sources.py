@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from mining.core.job import Job
 from mining.errors import InputError
 from mining.reading import ReadOptions, Upload, load
-from mining.reading.formats.delimited import to_utf8
+from mining.reading.formats.encodings import to_utf8
 from mining.reading.table import distinct_names
 from mining.spark.cluster import cause_of, watched
 from mining.spark.pieces import ROW_BITS, Cutter, Dialect, File, Piece, ReadFailure, end_of_records

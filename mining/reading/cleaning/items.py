@@ -37,7 +37,20 @@ class Items:
     chosen: Mask | None = None  # The lines that the user leaves out, if there are any.
     merges: tuple[Merge, ...] = ()
     splits: tuple[Merge, ...] = ()
-    notes: tuple[str, ...] = ()
+    not_found: tuple[str, ...] = ()  # What the user leaves out, but is no item.
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if not self.not_found:
+            return ()
+        known = dict(zip(name_key(self.catalog["item"]), self.catalog["item"], strict=True))
+        near = difflib.get_close_matches(name_key(pl.Series(self.not_found))[0], known, 1)
+        some = [repr(shortened(name, 60)) for name in self.not_found[:5]]
+        more = [counted(len(self.not_found) - 5, "other name")] if len(self.not_found) > 5 else []
+        advice = f" Did you mean {known[near[0]]!r}?" if near else ""
+        return (
+            f"No item is called {listed([*some, *more], 'or')}, so nothing is left out for that.{advice}",
+        )
 
     def of_lines(self, rows: Ids) -> Self:
         """From the rows of a tally to the lines that they stand for."""
@@ -111,11 +124,11 @@ def settle(tally: Tally, plan: Plan, timeline: Timeline) -> Items:
     shown = codes if options.code or (codes and len(listing) > codes.distinct / 2) else None
     final = listing.gather(pl.Series(ids).replace(-1, None))
     before, base = written.spellings.gather(written.codes), plain.spellings.gather(plain.codes)
-    chosen, notes = _left_out(plan, final, [before, base], [tally.columns[0], *filter(None, [codes])])
+    chosen, not_found = _left_out(plan, final, [before, base], [tally.columns[0], *filter(None, [codes])])
     catalog = _catalog(listing, ids, lines, shown, levels)
     splits = list_merges(final, base) if names is not plain else ()
     merges = list_merges(before, base) if written.spellings.count() > plain.spellings.count() else ()
-    return Items(ids, catalog, chosen, merges, splits, notes)
+    return Items(ids, catalog, chosen, merges, splits, not_found)
 
 
 def _described(tally: Tally, plan: Plan) -> tuple[Column, Column | None, dict[str, Column]]:
@@ -165,7 +178,10 @@ def _catalog(
 def _left_out(
     plan: Plan, names: pl.Series, aliases: Sequence[pl.Series], codes: Sequence[Column]
 ) -> tuple[Mask | None, tuple[str, ...]]:
-    """The rows that the user leaves out, by an item's name, by another name that it had, or by a code."""
+    """The rows that the user leaves out, by an item's name, by another name that it had, or by a code.
+
+    Also returns what fits no row.
+    """
     if not plan.options.leave_out:
         return None, ()
     key = name_key if plan.options.merge_names else pl.Series.clone
@@ -179,13 +195,4 @@ def _left_out(
         chosen |= hits.to_numpy()
         if (asked := asked.filter(~key(asked).is_in(keys.drop_nulls().implode()))).is_empty():
             return chosen, ()
-    return chosen, (_not_found(asked.to_list(), names.drop_nulls().unique().sort()),)
-
-
-def _not_found(asked: list[str], names: pl.Series) -> str:
-    known = dict(zip(name_key(names), names, strict=True))
-    near = difflib.get_close_matches(name_key(pl.Series(asked))[0], known, 1)
-    some = [repr(shortened(name, 60)) for name in asked[:5]]
-    more = [counted(len(asked) - 5, "other name")] if len(asked) > 5 else []
-    advice = f" Did you mean {known[near[0]]!r}?" if near else ""
-    return f"No item is called {listed([*some, *more], 'or')}, so nothing is left out for that.{advice}"
+    return chosen, tuple(asked)

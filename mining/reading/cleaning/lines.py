@@ -96,7 +96,7 @@ def _assemble(
     )
     amounts = figures["amount"] if baskets.has("amount") else None
     ledger = _ledger(table, lines, fates, amounts, len(rows.ids), items.merges)
-    return baskets, replace(ledger, splits=items.splits, item_notes=items.notes)
+    return baskets, replace(ledger, splits=items.splits, not_found=items.not_found, item_notes=items.notes)
 
 
 def _quantities(lines: Lines) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from mining.errors import InputError
@@ -15,12 +16,41 @@ from mining.reading.plan import Plan
 from mining.reading.table import Table
 from mining.reading.values.layouts import LAYOUTS
 from mining.reading.values.spelling import level_name, name_key, one_spelling
-from mining.text.words import counted
+from mining.text.words import counted, listed, shortened
+
+_OWN = "\0own"  # A key as the catalog itself has it. No level can have this name.
 
 
 def load_catalog(source: Any, options: ReadOptions) -> Table:
+    """Any question is about one of the catalog's own options, never about those of the sales."""
     limits = {name: getattr(options, name) for name in LIMITS}
-    return load(source, ReadOptions(layout="item-per-line", header=True, **limits))
+    own = ReadOptions(layout="item-per-line", header=True, encoding=options.catalog_encoding, **limits)
+    try:
+        table = load(source, replace(own, sheet=options.catalog_sheet))
+        if not options.catalog_sheet and table.dialect.get("sheet") and _holds_sales(table):
+            others = [sheet for sheet in table.sheets if sheet != table.dialect["sheet"]]
+            if len(others) > 1:
+                raise InputError("", "sheet", others)
+            table = load(source, replace(own, sheet=others[0])) if others else table
+    except InputError as error:
+        if error.option == "sheet" and error.choices:
+            question = (
+                f"Which sheet of the catalog holds the products: {listed(map(str, error.choices), 'or')}?"
+            )
+            raise InputError(question, "catalog_sheet", error.choices) from None
+        option = {"encoding": "catalog_encoding", **{name: name for name in LIMITS}}.get(str(error.option))
+        raise InputError(f"The catalog cannot be read. {error}", option or "catalog") from None
+    if not table.columns:
+        raise InputError("The catalog has no columns. It needs a row for each product.", "catalog")
+    return table
+
+
+def _holds_sales(sheet: Table) -> bool:
+    """One workbook may have both the orders and the products."""
+    return any(
+        vocabulary.rank(name, "basket") is not None and not vocabulary.is_vague(name, "basket")
+        for name in sheet.names
+    )
 
 
 def for_sales(options: ReadOptions, sales: Table, catalog: Table) -> ReadOptions:
@@ -37,7 +67,7 @@ def with_catalog(plan: Plan, sales: Table, catalog: Table, stated: ReadOptions) 
         sold["code"] = sales[plan.options.code]
     keys = {role: name_key(column.values).drop_nulls().unique() for role, column in sold.items()}
     matches = [
-        (int(keys[role].is_in(name_key(column.values).implode()).sum()), role, column)
+        (int(keys[role].is_in(_keys(column, keys[role])["key"].implode()).sum()), role, column)
         for role in sold
         for column in catalog.columns
     ]
@@ -51,14 +81,14 @@ def with_catalog(plan: Plan, sales: Table, catalog: Table, stated: ReadOptions) 
     chosen = stated.item in catalog.names and stated.item not in sales.names
     name = catalog[stated.item or ""] if chosen else _find_name(catalog, key, sold["item"])
     levels = [catalog[n] for n in stated.categories if n in catalog.names] or _find_levels(catalog, key, name)
-    columns = {"key": name_key(key.values).gather(key.codes)}
+    columns = {_OWN: name_key(key.values).gather(key.codes)}
     if name:
         columns["item"] = name.values.gather(name.codes)
     columns |= {level_name(level.name): one_spelling(level).gather(level.codes) for level in levels}
-    notes = plan.notes
-    if missing := len(keys[role]) - found:
-        notes = (*notes, f"The catalog lacks {counted(missing, 'item')} of this data.")
-    frame = pl.DataFrame(columns).drop_nulls("key").unique("key", keep="first", maintain_order=True)
+    aliases = _keys(key, keys[role])
+    frame = pl.DataFrame(columns).join(aliases, on=_OWN, maintain_order="left")
+    frame = frame.select("key", pl.exclude("key", _OWN)).unique("key", keep="first", maintain_order=True)
+    notes = (*plan.notes, *_zeros_note(aliases, keys[role]), *_lacking_note(sold, role, frame["key"]))
     return replace(
         plan,
         catalog=frame,
@@ -66,6 +96,47 @@ def with_catalog(plan: Plan, sales: Table, catalog: Table, stated: ReadOptions) 
         catalog_names_all=chosen,
         notes=notes,
     )
+
+
+def _keys(column: Column, sold: pl.Series) -> pl.DataFrame:
+    """Each `key` under which the sales may give a product. A spreadsheet drops a code's leading zeros."""
+    own = name_key(column.values).drop_nulls().unique()
+    exact = pl.DataFrame({_OWN: own, "key": own})
+    digits, theirs = (keys.filter(keys.str.contains("^[0-9]+$")) for keys in (own, sold))
+    if digits.str.starts_with("0").any() == theirs.str.starts_with("0").any():
+        return exact
+    bare = digits.str.strip_chars_start("0")
+    if not bare.is_unique().all() or not theirs.str.strip_chars_start("0").is_unique().all():
+        return exact  # Here 007 and 7 are two products.
+    widths = theirs.filter(theirs.str.starts_with("0")).str.len_bytes().unique().sort()[:10]
+    padded = [pl.DataFrame({_OWN: digits, "key": bare.str.zfill(width)}) for width in (1, *widths)]
+    return pl.concat([exact, *padded]).unique("key", keep="first", maintain_order=True)
+
+
+def _zeros_note(aliases: pl.DataFrame, sold: pl.Series) -> list[str]:
+    mended = aliases.filter(pl.col(_OWN) != pl.col("key"), pl.col("key").is_in(sold.implode())).sort("key")
+    return [
+        f"Leading zeros were lost from {counted(len(mended), 'code')}, as a spreadsheet does. "
+        f"So {key} in this data is taken for {own} in the catalog."
+        for own, key in mended.head(1).rows()
+    ]
+
+
+def _lacking_note(sold: dict[str, Column], role: str, known: pl.Series) -> list[str]:
+    """Names the items that the catalog lacks, the best sellers first."""
+    column = sold[role]
+    keys = name_key(column.values)
+    lacking = (~keys.is_in(known.implode())).fill_null(False).arg_true().to_numpy()
+    if not len(lacking):
+        return []
+    top = lacking[np.argsort(-column.counts[lacking], kind="stable")[:5]]
+    names = sold["item"].at([int((column.codes == code).argmax()) for code in top])
+    some = [
+        shortened(name, 40) for name in names.fill_null(column.values.gather(top)).unique(maintain_order=True)
+    ]
+    count = keys.gather(lacking).n_unique()
+    more = [f"{count - len(some):,} more"] if count > len(some) else []
+    return [f"The catalog lacks {counted(count, 'item')} of this data: {listed([*some, *more])}."]
 
 
 def _with_first_row(catalog: Table) -> Table:

@@ -27,12 +27,14 @@ def find_time(roles: Roles, options: ReadOptions) -> DateOrder | None:
         _explain_no_dates(roles, [column for column in named if column.distinct])
         return None
     roles.give("time", dates, *clocks)
+    for clock in clocks:
+        roles.note_unread_cells(clock, clock.parsed(parse_clocks), "time of day")
     try:
         order = options.date_order or find_order(dates)
     except InputError as question:
         roles.unread["time"] = InputError(str(question), question.option, question.choices)
         return min(_ORDERS[:2], key=lambda order: _scatter(parse_dates(dates.sample, order)))
-    roles.note_unread_cells(dates, dates.parsed(parse_dates, order, options.time_zone), "date")
+    roles.note_unread_cells(dates, dates.parsed(parse_dates, order), "date")
     return order
 
 

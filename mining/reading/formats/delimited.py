@@ -1,35 +1,30 @@
-"""Delimited text: its encoding, its separator, and its rows.
+"""Delimited text: its separator and its rows.
 
 Python's `csv` says what the cells are. Polars does the work wherever it is sure to agree.
 """
 
-import codecs
 import csv
 import io
 import re
 from array import array
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-import chardet
 import numpy as np
 import polars as pl
 
 from mining.errors import InputError
 from mining.reading import patterns, vocabulary
 from mining.reading.column import Column
-from mining.reading.formats.files import MB, Upload
+from mining.reading.formats.files import MB
 from mining.reading.formats.row_structure import SAMPLE_ROWS, RowStructure
 from mining.reading.ledger import Reason
 from mining.reading.options import SEPARATOR_WORDS, ReadOptions
 from mining.reading.table import Table, blank_rows
 
 _NONE = SEPARATOR_WORDS["none"]
-# Near twins, such as cp1250 and Big5, are left out: with them "Crème" or "Käse" may come back garbled.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1252", "cp1251", "gb18030", "cp932", "cp949"]
 _BATCH = 20_000
 _LABEL = re.compile(rb"(?m)^([A-Za-z]{0,3}\d+): ")
 _BARE_LIST = re.compile(
@@ -37,23 +32,6 @@ _BARE_LIST = re.compile(
 )
 
 csv.field_size_limit(2**31 - 1)  # Our own limit on a line's length stands in for it.
-
-
-def to_utf8(file: Upload, options: ReadOptions) -> tuple[bytes, str]:
-    """The file as UTF-8 with plain line ends, and the encoding that it was in."""
-    name, data = file
-    plain = data.isascii()
-    telling = MB // 16 if plain else len(data)
-    encoding = (
-        options.encoding or chardet.detect(data, max_bytes=telling, include_encodings=_ENCODINGS)["encoding"]
-    )
-    if not encoding:
-        raise InputError(f"{name} is not text, nor a format that can be read here.", "encoding")
-    if encoding == "ascii" and plain:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
-    else:
-        data = _recode(file, encoding)
-    return data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), encoding
 
 
 def check_lines(name: str, data: bytes, options: ReadOptions) -> None:
@@ -92,6 +70,8 @@ class Text:
 
     def _quick_table(self, line: int, names: Sequence[str]) -> Table | None:
         if self.separator == " " or not self.separator.isascii():
+            return None
+        if self.separator == "\t" and b'"' in self.data and _has_bare_quote(self.data):
             return None
         schema = {str(at): pl.String for at in range(len(names))}
         quoted = b'"' in self.data  # Lines are found much faster where no quotes need be minded.
@@ -139,28 +119,36 @@ class Text:
 
     def _records(self, start: int = 1) -> Iterator[tuple[int, list[str]]]:
         """Each row's first line and its cells."""
+        rest, again = islice(io.BytesIO(self.data), start - 1, None), deque[str]()
         taken: list[str] = []
 
         def lines() -> Iterator[str]:
-            for line in islice(io.BytesIO(self.data), start - 1, None):
-                taken.append(line.decode().strip() + "\n" if self.separator == " " else line.decode())
+            while line := again.popleft() if again else next(rest, b"").decode():
+                taken.append(line.strip() + "\n" if self.separator == " " else line)
                 yield taken[-1]
 
-        reader = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True, strict=True)
+        def reader() -> Iterator[list[str]]:
+            return csv.reader(lines(), delimiter=self.separator, skipinitialspace=True, strict=True)
+
+        rows, number, tabs = reader(), start, self.separator == "\t"
         while True:
-            taken.clear()
-            number = start + reader.line_num
             try:
-                cells = next(reader)
+                cells = next(rows)
+                unclosed = len(taken) > (1 if tabs else 2) and _swallowed_rows(cells, taken, self.separator)
             except StopIteration:
                 return
             except csv.Error as error:
-                if len(taken) > 1 or "end of data" in str(error):
-                    raise self._open_quote(number) from None
+                unclosed = len(taken) > 1 or "end of data" in str(error)
                 cells = _loosely(taken[0], self.separator)
-            if len(taken) > 2 and _swallowed_rows(cells, taken, self.separator):
+            if unclosed and not tabs:
                 raise self._open_quote(number)
+            if unclosed:  # Tabs need no quotation marks, so this one is part of a name.
+                again.extendleft(reversed(taken[1:]))
+                del taken[1:]
+                rows, cells = reader(), _loosely(taken[0], self.separator)
             yield number, cells
+            number += len(taken)
+            taken.clear()
 
     def _open_quote(self, line: int) -> InputError:
         return InputError(f"A quotation mark on line {line:,} of {self.name} is never closed.")
@@ -241,27 +229,20 @@ def _loosely(line: str, separator: str) -> list[str]:
     if '"' not in line:
         return line.split(separator)
     mark = re.escape(separator)
+    if separator == "\t":
+        cells = line.rstrip("\n").split(separator)
+        return [c[1:-1].replace('""', '"') if re.fullmatch('"(?:[^"]|"")*+"', c) else c for c in cells]
     cells = re.findall(
         rf'{mark}(?: *"((?:""|[^"]|"(?! *(?:{mark}|$)))*+)" *|([^{mark}]*))', separator + line.rstrip("\n")
     )
     return [quoted.replace('""', '"').replace('\\"', '"') or bare for quoted, bare in cells]
 
 
+def _has_bare_quote(data: bytes) -> bool:
+    """Whether a cell between tabs goes on after its quoted start, where Polars would drop the marks."""
+    return bool(pl.read_lines(data).to_series().str.contains(r'(?:^|\t)"(?:[^"\t]|"")*"[^"\t]').any())
+
+
 def _swallowed_rows(cells: list[str], lines: list[str], separator: str) -> bool:
     """Whether whole rows stand inside one cell, between a stray quote and an inch mark further down."""
     return len(cells) > 1 and all(line.count(separator) == len(cells) - 1 for line in lines)
-
-
-def _recode(file: Upload, encoding: str) -> bytes:
-    recoded = io.BytesIO()
-    try:
-        stream = io.TextIOWrapper(io.BytesIO(file.data), encoding)
-        while text := stream.read(MB):
-            recoded.write(text.encode())
-    except LookupError:
-        raise InputError(f"There is no encoding called {encoding!r}.", "encoding") from None
-    except ValueError:
-        raise InputError(
-            f"{file.name} is not {encoding} text throughout. Name its encoding.", "encoding"
-        ) from None
-    return recoded.getvalue()

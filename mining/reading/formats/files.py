@@ -97,8 +97,12 @@ def unpack(file: Upload, options: ReadOptions) -> list[Upload]:
         if not data or data.isspace():
             raise InputError(f"{name} is empty.")
         for magic, kind in _FOREIGN.items():
-            if re.match(magic, data):
-                raise InputError(f"{name} is {kind}, not a table. Export the data as CSV, Excel or Parquet.")
+            if re.match(magic, data) and b":office:spreadsheet" not in data[:1000]:
+                resave = "Open it in Excel, and save it as xlsx."
+                advice = (
+                    resave if name.lower().endswith(".xls") else "Export the data as CSV, Excel or Parquet."
+                )
+                raise InputError(f"{name} is {kind}, not a table. {advice}")
     return files
 
 

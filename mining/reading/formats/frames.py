@@ -1,15 +1,15 @@
-"""Cells that are already apart: frames, Parquet files and a workbook's sheets."""
+"""Cells that are already apart: frames and Parquet files."""
 
 import io
 import re
 import sys
 from dataclasses import dataclass, replace
+from datetime import timezone
 from typing import Any
 
 import polars as pl
 
 from mining.errors import InputError
-from mining.reading import vocabulary
 from mining.reading.column import Column
 from mining.reading.contents import is_flags
 from mining.reading.formats.delimited import too_many_cells
@@ -18,10 +18,9 @@ from mining.reading.formats.json_records import from_records
 from mining.reading.formats.row_structure import SAMPLE_ROWS, RowStructure, find_structure
 from mining.reading.options import ReadOptions
 from mining.reading.table import Table
-from mining.text.words import listed
 
 # The Rust libraries that read these formats may panic on a damaged file, and a panic is no `Exception`.
-_NOT_DAMAGE = (KeyboardInterrupt, SystemExit, InputError)
+NOT_DAMAGE = (KeyboardInterrupt, SystemExit, InputError)
 
 
 @dataclass(frozen=True)
@@ -73,75 +72,47 @@ def from_frame(frame: Any, options: ReadOptions | None = None, name: str = "The 
 
 
 def _column(cells: pl.Series) -> Column:
-    """A column that has no text, such as one of images, is blank."""
+    """A column that has no text, such as one of images, is blank. Short bytes are ids, such as UUIDs."""
     if cells.dtype == pl.Object:
         cells = pl.Series(cells.name, map(_plain, cells), pl.String)
+    if isinstance(cells.dtype, pl.BaseExtension):
+        cells = cells.ext.storage()
     try:
         return Column.of(cells)
     except pl.exceptions.PolarsError:
+        if cells.dtype == pl.Binary and cells.bin.size().drop_nulls().is_between(8, 32).all():
+            uuid = r"^(.{8})(.{4})(.{4})(.{4})(.{12})$"
+            return Column.of(cells.bin.encode("hex").str.replace(uuid, "$1-$2-$3-$4-$5"))
         return Column.of(pl.repeat(None, len(cells), dtype=pl.String, eager=True), cells.name)
 
 
 def from_parquet(file: Upload, options: ReadOptions, limited: bool) -> Table:
+    import pyarrow.parquet
+
     try:
-        lazy = pl.scan_parquet(io.BytesIO(file.data))
-        cells = lazy.select(pl.len()).collect().item() * len(lazy.collect_schema())
-        if limited and cells * 8 > options.max_unpacked_mb * MB:
+        stored = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(file.data))
+        schema = stored.schema_arrow
+        if limited and stored.metadata.num_rows * len(schema) * 8 > options.max_unpacked_mb * MB:
             raise too_large(file.name, options)
-        frame = lazy.collect()
-    except _NOT_DAMAGE:
+        if any(_is_foreign(column.type) for column in schema):
+            columns = zip(schema.names, stored.read().columns, strict=True)
+            frame = pl.DataFrame([_of_arrow(name, cells) for name, cells in columns])
+        else:
+            frame = pl.read_parquet(io.BytesIO(file.data))
+    except NOT_DAMAGE:
         raise
     except BaseException:
         raise InputError(f"{file.name} is cut off or damaged, and cannot be read as Parquet.") from None
     return from_frame(frame, options, file.name)
 
 
-def from_workbook(file: Upload, options: ReadOptions) -> tuple[SplitCells, str, list[str]]:
-    """The chosen sheet, or the one that holds sales; its name; and the names of all sheets."""
-    import fastexcel
-
-    try:
-        book = fastexcel.read_excel(file.data)
-        names = book.sheet_names
-
-        def load(name: str, rows: int | None = None) -> SplitCells:
-            sheet = book.load_sheet(name, header_row=None, skip_rows=0, n_rows=rows, dtypes="string")
-            cells = sheet.to_polars()
-            return SplitCells(f"Sheet {name} of {file.name}", cells.cast(pl.String))
-
-        if options.sheet is not None and options.sheet not in names:
-            raise InputError(
-                f"{file.name} has no sheet called {options.sheet!r}, only {listed(names)}.", "sheet", names
-            )
-        name = options.sheet or (names[0] if len(names) == 1 else None)
-        name = name or _likeliest_sheet(file.name, {name: load(name, 40).sample() for name in names})
-        return load(name), name, names
-    except _NOT_DAMAGE:
-        raise
-    except BaseException:
-        causes = "It is damaged, has a password, or is another kind of document."
-        raise InputError(f"{file.name} cannot be read as a workbook. {causes}") from None
+def _is_foreign(kind: Any) -> bool:
+    """Whether Polars lacks an Arrow type, such as that of times at +05:30."""
+    return bool(re.search(r"^decimal256|^timestamp.*tz=(?:UTC)?[-+]", str(kind)))
 
 
-def _likeliest_sheet(book: str, samples: dict[str, list[list[str]]]) -> str:
-    def promise(rows: list[list[str]]) -> int:
-        def names(*roles: str) -> bool:
-            cells = (cell for row in rows[:10] if sum(map(bool, row)) > 1 for cell in row[:100])
-            return any(
-                vocabulary.rank(c, r) is not None and not vocabulary.is_vague(c, r)
-                for c in cells
-                for r in roles
-            )
-
-        if names("basket", "customer") and names("item", "code", "categories"):
-            return 3
-        return 2 if sum(sum(map(bool, row)) > 1 for row in rows) > 2 else int(any(map(any, rows)))
-
-    scores = {name: promise(rows) for name, rows in samples.items()}
-    best = [name for name, score in scores.items() if score == max(scores.values())]
-    if len(best) > 1 and scores[best[0]]:
-        raise InputError(f"Which sheet of {book} holds the baskets: {listed(best, 'or')}?", "sheet", best)
-    return best[0]
+def _of_arrow(name: str, cells: Any) -> pl.Series:
+    return pl.Series("", cells.cast("string") if _is_foreign(cells.type) else cells).alias(name)
 
 
 def _pandas_columns(frame: Any) -> list[pl.Series]:
@@ -153,6 +124,8 @@ def _pandas_columns(frame: Any) -> list[pl.Series]:
     for label, cells in [*((n, c.to_series()) for n, c in levels if n not in frame.columns), *frame.items()]:
         cells = cells.sparse.to_dense() if isinstance(cells.dtype, pd.SparseDtype) else cells
         name = str(label[-1] if isinstance(label, tuple) else label)
+        if isinstance(getattr(cells.dtype, "tz", None), timezone):  # Polars knows only zones with names.
+            cells = cells.dt.strftime("%Y-%m-%d %H:%M:%S%z")
         try:
             columns.append(pl.Series("", cells, nan_to_null=True).alias(name))
         except (TypeError, ValueError, NotImplementedError, OverflowError, pl.exceptions.PolarsError):

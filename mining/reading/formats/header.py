@@ -84,6 +84,17 @@ def holds_units(names: Row, row: Row, below: list[Row]) -> bool:
     return bool(re.fullmatch(patterns.UNITS, row[0]) or (words and share(words, patterns.NO) < 1))
 
 
+def has_orange_header(rows: list[Row]) -> bool:
+    """Orange writes a row of names, one of types, and one of flags that are mostly blank."""
+    if len(rows) < 4 or not len(rows[0]) == len(set(rows[0])) == len(rows[1]) >= len(rows[2]):
+        return False
+    types = [cell for cell in rows[1] if re.fullmatch("[dcs]|discrete|continuous|string|time|basket", cell)]
+    # A basket of items called c, d and s would not name one twice.
+    plain = len(set(types)) < len(types) or any(len(cell) > 1 for cell in types)
+    flags = all(re.fullmatch(r"(?:(?:class|meta|ignore|weight|[cmiw]|\w+=\S*) ?)*", cell) for cell in rows[2])
+    return plain and flags and all(cell in types or cell == "t" or " " in cell for cell in rows[1])
+
+
 def _known_names(row: Row, below: list[Row], stated: set[str], is_first: bool) -> int:
     """How many of the row's cells are known column names; 0 unless that is enough to make it the header."""
     cells = [cell for cell in row if cell]

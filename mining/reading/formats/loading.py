@@ -16,13 +16,21 @@ from mining.errors import InputError
 from mining.reading import vocabulary
 from mining.reading.cell_lists import cells_by_row
 from mining.reading.column import Column
+from mining.reading.formats.conventions import (
+    check_not_prose,
+    sample_with_plain_ticks,
+    with_plain_names,
+    with_plain_ticks,
+)
 from mining.reading.formats.databases import SQLITE, Query, is_address, sqlite_rows, sqlite_tables
-from mining.reading.formats.delimited import Text, check_lines, find_separator, to_utf8, with_plain_cells
+from mining.reading.formats.delimited import Text, check_lines, find_separator, with_plain_cells
+from mining.reading.formats.encodings import guessed, to_utf8
 from mining.reading.formats.files import Upload, fetch, files_in, unpack
-from mining.reading.formats.frames import SplitCells, from_frame, from_parquet, from_workbook, is_frame
+from mining.reading.formats.frames import SplitCells, from_frame, from_parquet, is_frame
 from mining.reading.formats.json_records import from_json
 from mining.reading.formats.row_structure import find_structure
-from mining.reading.formats.toolkits import ARFF, SPMF, from_arff, from_spmf
+from mining.reading.formats.toolkits import ARFF, from_arff, from_spmf, is_spmf
+from mining.reading.formats.workbooks import WORKBOOK, from_workbook
 from mining.reading.options import ReadOptions
 from mining.reading.table import Cells, Table, stack, tidy
 from mining.text.words import listed
@@ -38,7 +46,7 @@ def load(source: Any, options: ReadOptions) -> Table:
     tables: dict[str, Table] = {}
     for one in source if several else [source]:
         for name, table in _tables(one, options):
-            tables[f"{name} ({len(tables) + 1})" if name in tables else name] = tidy(table)
+            tables[f"{name} ({len(tables) + 1})" if name in tables else name] = _tidied(table, options)
     if not tables:
         raise InputError("No file was given.")
     archived = len(tables) > 1 and (not several or len(source) == 1)
@@ -47,6 +55,11 @@ def load(source: Any, options: ReadOptions) -> Table:
         raise InputError(f"{next(iter(tables))} has no rows of data.")
     table = replace(table, sheets=list(tables)) if archived else table
     return _from_vertical(table) if options.layout == "vertical" else table
+
+
+def _tidied(table: Table, options: ReadOptions) -> Table:
+    """Where the format declares what its rows are, each of them is a basket."""
+    return table if table.declared else tidy(with_plain_ticks(with_plain_names(table, options)))
 
 
 def _tables(source: Any, options: ReadOptions) -> list[tuple[str, Table]]:
@@ -106,11 +119,23 @@ def _from_sqlite(file: Upload, path: Path | None, options: ReadOptions) -> Table
 def _table(file: Upload, options: ReadOptions, uploaded: bool) -> Table:
     if file.data.startswith(b"PAR1"):
         return from_parquet(file, options, limited=uploaded)
-    if file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        split, sheet, sheets = from_workbook(file, options)
-        return replace(_tabulate(split, options, sheet=sheet), sheets=sheets)
+    if WORKBOOK.match(file.data):
+        return _of_sheets(*from_workbook(file, options), options)
     name, (data, encoding) = file.name, to_utf8(file, options)
     del file
+    return replace(_of_text(name, data, encoding, options), encodings=guessed(name, encoding, options))
+
+
+def _of_sheets(chosen: dict[str, SplitCells], names: list[str], options: ReadOptions) -> Table:
+    if len(chosen) == 1:
+        [(sheet, cells)] = chosen.items()
+        return replace(_tabulate(cells, options, sheet=sheet), sheets=names)
+    table = stack({sheet: _tidied(_tabulate(cells, options), options) for sheet, cells in chosen.items()})
+    note = f"The sheets {listed(chosen)} have the same columns, and are read as one."
+    return replace(table, sheets=names, notes=[] if options.sheet else [note])
+
+
+def _of_text(name: str, data: bytes, encoding: str, options: ReadOptions) -> Table:
     if data.startswith(b"```"):  # Copied out of a chat, fence and all.
         data = b"\n" + data.partition(b"\n")[2].rstrip().removesuffix(b"```")
     if not data or data.isspace():
@@ -119,9 +144,10 @@ def _table(file: Upload, options: ReadOptions, uploaded: bool) -> Table:
         return table
     check_lines(name, data, options)
     if ARFF.match(data):
-        return from_arff(name, data)
-    if SPMF.match(data):
+        return from_arff(name, data, options)
+    if is_spmf(data):
         return from_spmf(name, data)
+    check_not_prose(name, data, options)
     return _delimited(name, data, options, encoding=encoding)
 
 
@@ -145,7 +171,7 @@ def _delimited(name: str, data: bytes, options: ReadOptions, **dialect: Any) -> 
 
 
 def _tabulate(raw: Text | SplitCells, options: ReadOptions, **dialect: Any) -> Table:
-    sample = raw.sample()
+    sample = sample_with_plain_ticks(raw.sample())
     if _is_wrapped(sample) and not options.separator:
         cells = raw.cells.to_series().fill_null("") if isinstance(raw, SplitCells) else raw.first_cells()
         return _delimited(raw.name, "\n".join(cells).encode(), options)

@@ -13,6 +13,7 @@ from mining.reading.formats.header import (
     are_apart,
     cells_at,
     find_header,
+    has_orange_header,
     holds_units,
     is_figures,
     share,
@@ -65,6 +66,8 @@ def find_structure(
 
 def _find_start(rows: list[Row], options: ReadOptions, padded: bool) -> tuple[int, bool, int]:
     """The rows to skip, whether a header follows, and the first row of data, which is below any units."""
+    if options.skip_rows in (None, 0) and options.header is not False and has_orange_header(rows):
+        return 0, True, 3
     for at in range(1, min(len(rows), 5)):
         if holds_units(rows[at - 1], rows[at], rows[at + 1 :]):
             found = find_header([*rows[:at], *rows[at + 1 :]], options, padded)
@@ -92,7 +95,21 @@ def _padding(rows: list[Row]) -> str | None:
             # A table's last columns may be missing too, but its columns share no words.
             words = [[cell if cell[:1].isalpha() else "" for cell in row] for row in trimmed]
             return word if not any(word in row for row in trimmed) and not are_apart(words) else None
+    for filler in ("0", "-", "?", "N/A", "null"):
+        if _fills_up(filler, rows[1:]):
+            return filler
     return "" if any(row[-2:] == ["", ""] for row in rows) else None
+
+
+def _fills_up(filler: str, rows: list[Row]) -> bool:
+    """Whether it only ever follows names, which stand in any column. A table's zeros follow figures."""
+    trimmed = [_trimmed(row, filler) for row in rows]
+    if len(set(map(len, trimmed))) < 2 or not any(row[-1] == filler for row in rows):
+        return False
+    names = [cell for row in trimmed[:100] for cell in row[1:]]
+    if any(filler in row for row in trimmed) or share(names, patterns.NUMBER, patterns.FLAG, "^$") > 0.05:
+        return False
+    return bool(names) and not are_apart(trimmed)
 
 
 def _holds_lists(names: Row, body: list[Row]) -> bool:

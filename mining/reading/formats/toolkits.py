@@ -11,14 +11,18 @@ from mining.errors import InputError
 from mining.reading import patterns
 from mining.reading.cell_lists import split_cells, unquote
 from mining.reading.column import Column
+from mining.reading.formats.files import MB, too_large
+from mining.reading.options import ReadOptions
 from mining.reading.table import Cells, Table
 
 ARFF = re.compile(rb"(?i)(?:\s|%[^\n]*+)*+@relation\b")
-_UTILITIES = rb"\d[\d ]*:[\d.]+:\d+ \d[\d ]*\n"
+_UTILITIES = rb"(?:\d+:-?[\d.]+:-?[\d.]+\n)*+\d+(?: \d+)+ ?: ?-?[\d.]+ ?: ?-?[\d.]+ -?\d[-\d. ]*(?:\n|$)"
 _SEQUENCE = rb"(?:\d+ )+-1 [\d -]*-2\s"
-SPMF = re.compile(rb"(?i)(?:\s|[#%%][^\n]*+)*+(?:@item=|@converted_from|%b|%b)" % (_UTILITIES, _SEQUENCE))
+_SPMF = re.compile(rb"(?i)(?:\s|[#%%][^\n]*+)*+(?:@item=|@converted_from|%b|%b)" % (_UTILITIES, _SEQUENCE))
+_COMMENTED = re.compile(rb"(?:[#%@][^\n]*+\n)++((?:[\d ]*+\n){2,50})")
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_WEIGHT = r",\s*\{([\d.]+)\}$"  # A row with the weight {3} stands for three.
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{((?:{_QUOTED}|[^}}])*+)\}}|(\w+))")
 
 
@@ -33,7 +37,7 @@ class _Attribute(NamedTuple):
         return flags and (len(self.values) < 2 or bool(re.search(patterns.NO, self.values[0])))
 
 
-def from_arff(name: str, data: bytes) -> Table:
+def from_arff(name: str, data: bytes, options: ReadOptions) -> Table:
     lines = _lines(data).filter(~pl.col("text").str.starts_with("%"))
     start = lines["text"].str.contains(r"(?i)^@data\b").arg_true()
     attributes = [
@@ -43,10 +47,23 @@ def from_arff(name: str, data: bytes) -> Table:
     ]
     if not attributes or (rows := lines[start[0] + 1 :]).is_empty():
         raise InputError(f"{name} has no attributes, or no rows after @data.")
-    texts = rows["text"].str.replace(r"\s+%[^'\"]*$", "").str.replace(r",\s*\{[\d.]+\}$", "")
-    numbers = rows["line"].to_numpy()
+    texts, numbers = rows["text"].str.replace(r"\s+%[^'\"]*$", ""), rows["line"].to_numpy()
+    weights = texts.str.extract(_WEIGHT).fill_null("1").cast(pl.Float64, strict=False).to_numpy()
+    if len(odd := np.flatnonzero(~((weights >= 1) & (weights == weights.round())))):
+        raise InputError(f"Line {numbers[odd[0]]:,} of {name} has a weight that is no count of baskets.")
+    if (weights * texts.str.len_bytes().to_numpy()).sum() * 8 > options.max_unpacked_mb * MB + 8 * len(data):
+        raise too_large(name, options)
+    repeated = np.repeat(np.arange(len(texts)), weights.astype(np.int64))
+    texts, numbers = texts.str.replace(_WEIGHT, "").gather(repeated), numbers[repeated]
     table = (_sparse if texts.str.starts_with("{").all() else _dense)(name, texts, numbers, attributes)
     return replace(table, lines=numbers, declared=True, dialect={**table.dialect, "header": True})
+
+
+def is_spmf(data: bytes) -> bool:
+    """Comments above rows of numbers say so too, unless the rows are even and the comment is their header."""
+    commented = _COMMENTED.match(data)
+    sizes = {len(line.split()) for line in commented[1].splitlines()} - {0} if commented else set()
+    return len(sizes) > 1 or bool(_SPMF.match(data))
 
 
 def from_spmf(name: str, data: bytes) -> Table:

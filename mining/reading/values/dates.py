@@ -1,5 +1,6 @@
 """Dates and times of day, as the wall clock showed them."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -8,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from mining.errors import InputError
-from mining.reading.column import Column
+from mining.reading.column import Column, Mask
 from mining.reading.options import DateOrder
 
 NO_TIME = np.iinfo(np.int64).max
@@ -30,32 +31,74 @@ _NAMED = [
     rf"(?:^|\s){_DAY}\.?(?:[-/ ]| de )?(?<month>{_WORD})\.?(?:[-/ ,]*| de )(?<year>\d{{4}}|\d\d)(?:$|[^\d])",
     rf"(?<month>{_WORD})\.?[-/ ]+{_DAY}[-/ ,]+(?:[\d:]{{8}} (?:\w+ )?)?(?<year>\d{{4}}|\d\d)(?:$|[^\d:])",
 ]
+# Abbreviations that stand for one offset wherever they are used, in hours.
+_ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "jst": 9}
+_ZONES |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_OFFSET = (
+    r"(?:\d:\d\d(?::\d\d(?:[.,]\d+)?)?|t\d{6})(?:\s?[ap]\.?m\.?)?\s?\(?(?<name>[a-z]{1,4})?"
+    r"\s?(?:(?<sign>[-+])(?<hours>[01]?[0-9])(?::?(?<minutes>[0-5][0-9]))?)?(?:$|[^\d:])"
+)
+_SAYS_UTC = r"(?i)(?:^|[^a-z])(?:utc|gmt)(?:$|[^a-z+-])"
 _CLOCK_AT_END = r"[ t][0-9]{1,2}:[0-9:.]+(?: ?[ap]m)?$"
 _CLOCKS = [
     r"(?:^|[\st:,_午])(?<h>\d\d?)[:h](?<m>\d\d)(?::(?<s>\d\d(?:\.\d+)?))?",
     r"\s(?<h>\d\d?)\.(?<m>\d\d)(?:\.(?<s>\d\d))?$",
     r"^\d{8}[t ]?(?<h>\d\d)(?<m>\d\d)(?<s>\d\d)?(?:$|\D)",
+    r"(?:^|[\s,午])(?<h>\d\d?)(?:\.(?<m>\d\d))?\s?(?:[ap]\.? ?m\b|h$|uhr$|[点時时]$)(?<s>\b\B)?",
 ]
 
 
 def read_times(columns: Sequence[Column], order: DateOrder | None, zone: str | None) -> NDArray[np.int64]:
     """Microseconds per row, or `NO_TIME`, from a date column and perhaps a time column."""
     dates, *clocks = columns
-    times = dates.parsed(parse_dates, order, zone).to_physical().fill_null(NO_TIME).to_numpy()[dates.codes]
+    times = dates.parsed(parse_dates, order).to_physical().fill_null(NO_TIME).to_numpy()[dates.codes]
+    timed = dates.where(dates.values.str.contains(r"\d[:h]\d|^\d{12}|^\d+[.,]\d")) if zone else None
     for clock in clocks:
-        offsets = parse_clocks(clock.values).fill_null(0).to_numpy()[clock.codes]
-        times = np.where(times == NO_TIME, NO_TIME, times // DAY * DAY + offsets)
-    return times
+        parsed = clock.parsed(parse_clocks)
+        # A blank leaves the date as it is, but a time that cannot be must not pass for midnight.
+        known = (times != NO_TIME) & ~clock.where(parsed.is_null() & clock.values.str.contains(r"\d"))
+        times = np.where(known, times // DAY * DAY + parsed.fill_null(0).to_numpy()[clock.codes], NO_TIME)
+        timed = clock.where(parsed.is_not_null())
+    return _in_zone(times, columns, timed, zone) if zone and timed is not None else times
+
+
+def _in_zone(
+    times: NDArray[np.int64], columns: Sequence[Column], timed: Mask, zone: str
+) -> NDArray[np.int64]:
+    """Times that say how far they are from UTC, as the clocks of `zone` showed them. Others stay."""
+    ahead = pl.select(pl.coalesce(_minutes_ahead(column.values).gather(column.codes) for column in columns))
+    minutes = ahead.to_series()
+    if any(re.search(_SAYS_UTC, column.name) for column in columns):
+        minutes = minutes.zip_with(
+            minutes.is_not_null() | ~pl.Series(timed), pl.zeros(len(times), minutes.dtype, eager=True)
+        )
+    utc = as_datetimes(times) - (minutes * 60_000_000).cast(pl.Duration("us"))
+    try:
+        local = utc.dt.replace_time_zone("UTC").dt.convert_time_zone(zone).dt.replace_time_zone(None)
+    except pl.exceptions.PolarsError:
+        raise InputError(f"{zone} is no time zone of a place, such as Europe/Paris.", "time_zone") from None
+    return local.to_physical().fill_null(pl.Series(times)).to_numpy()
+
+
+def _minutes_ahead(values: pl.Series) -> pl.Series:
+    """How far each time says that it is ahead of UTC. An epoch number is in UTC."""
+    text, parts = pl.col("text"), pl.col("parts").struct
+    hours, minutes = parts["hours"].cast(pl.Int64), parts["minutes"].cast(pl.Int64).fill_null(0)
+    offset = (hours * 60 + minutes) * pl.when(parts["sign"] == "-").then(-1).otherwise(1)
+    named = parts["name"].replace_strict(_ZONES, default=None, return_dtype=pl.Int64) * 60
+    epoch = pl.when(_epoch(_number(text)).is_not_null()).then(0)
+    frame = values.str.to_lowercase().to_frame("text").with_columns(parts=text.str.extract_groups(_OFFSET))
+    return frame.select(pl.coalesce(offset, named, epoch)).to_series()
 
 
 def as_datetimes(times: NDArray[np.int64]) -> pl.Series:
     return pl.Series("time", times).replace(NO_TIME, None).cast(_TIME)
 
 
-def parse_dates(values: pl.Series, order: DateOrder | None, zone: str | None = None) -> pl.Series:
-    """Null where a value is no date. With no `order`, so is one such as 03/04/2024."""
+def parse_dates(values: pl.Series, order: DateOrder | None) -> pl.Series:
+    """Null where a value is no date. With no `order`, so is 03/04/2024. Epoch numbers are in UTC."""
     dates = pl.repeat(None, len(values), dtype=_TIME, eager=True)
-    for parse in (_iso, lambda rest: _counted(rest, zone), lambda rest: _written(rest, order)):
+    for parse in (_iso, _counted, lambda rest: _written(rest, order)):
         todo = (dates.is_null() & values.is_not_null()).arg_true()
         if len(todo):
             dates.scatter(todo, parse(values.gather(todo)))
@@ -66,13 +109,18 @@ def parse_clocks(values: pl.Series) -> pl.Series:
     """Microseconds since midnight, from 9:58, 9:58 PM, 958, 95811, a bare hour or a fraction of a day."""
     numbers = values.cast(pl.Float64, strict=False)
     if numbers.null_count() > values.null_count() or numbers.null_count() == len(numbers):
-        return _frame(values).select(_clock()).to_series()
+        clocks = _frame(values).select(_clock()).to_series()
+        # Among written times, a spreadsheet or a person may have left a bare number.
+        return (
+            clocks.fill_null(parse_clocks(values.set(numbers.is_null(), None))) if numbers.count() else clocks
+        )
     n, top = pl.col("n"), numbers.to_frame("n").select(pl.max("n")).item()
     if top < 1:
         seconds = (n * 86_400).round()
     else:
         hhmmss = n * (10_000 if top < 24 else 100 if top < 2400 else 1)
-        seconds = pl.when(n % 1 == 0).then(hhmmss // 10_000 * 3600 + hhmmss // 100 % 100 * 60 + hhmmss % 100)
+        possible = (n % 1 == 0) & (hhmmss // 100 % 100 < 60) & (hhmmss % 100 < 60)
+        seconds = pl.when(possible).then(hhmmss // 10_000 * 3600 + hhmmss // 100 % 100 * 60 + hhmmss % 100)
     clocks = pl.when(seconds.is_between(0, 86_399)).then(seconds * 1e6).cast(pl.Int64, strict=False)
     return numbers.to_frame("n").select(clocks).to_series()
 
@@ -113,20 +161,22 @@ def _iso(values: pl.Series) -> pl.Series:
     return _plausible(plain.str.to_datetime("%Y-%m-%d %H:%M:%S", time_unit="us", strict=False, cache=False))
 
 
-def _counted(values: pl.Series, zone: str | None) -> pl.Series:
-    """Epoch times in any unit from seconds to nanoseconds, and a spreadsheet's day numbers."""
+def _counted(values: pl.Series) -> pl.Series:
+    """Epoch times, and a spreadsheet's day numbers."""
     n = pl.col("n")
-    scaled = (
-        pl.when(n.is_between(3e8 * per, 4.2e9 * per)).then(n * (1e6 / per)) for per in (1, 1e3, 1e6, 1e9)
-    )
-    epoch = (
-        pl.coalesce(scaled).cast(pl.Int64).cast(pl.Datetime("us", "UTC")).dt.convert_time_zone(zone or "UTC")
-    )
     serial = pl.when(n.is_between(25_569, 73_050)).then(((n - 25_569) * 86_400).round() * 1e6)
-    numbers = values.str.replace(",", ".").cast(pl.Float64, strict=False).to_frame("n")
-    return numbers.select(
-        epoch.dt.replace_time_zone(None).fill_null(serial.cast(pl.Int64).cast(_TIME))
-    ).to_series()
+    numbers = values.to_frame("text").select(n=_number(pl.col("text")))
+    return numbers.select(_epoch(n).fill_null(serial).cast(pl.Int64).cast(_TIME)).to_series()
+
+
+def _number(text: pl.Expr) -> pl.Expr:
+    return text.str.replace(",", ".").cast(pl.Float64, strict=False)
+
+
+def _epoch(n: pl.Expr) -> pl.Expr:
+    """Microseconds, from any unit between seconds and nanoseconds."""
+    units = (1, 1e3, 1e6, 1e9)
+    return pl.coalesce(pl.when(n.is_between(3e8 * per, 4.2e9 * per)).then(n * (1e6 / per)) for per in units)
 
 
 def _written(values: pl.Series, order: DateOrder | None) -> pl.Series:
@@ -135,7 +185,14 @@ def _written(values: pl.Series, order: DateOrder | None) -> pl.Series:
     days = Column.of(text.str.replace(_CLOCK_AT_END, ""))
     clocks = Column.of(text.str.extract(_CLOCK_AT_END, 0).fill_null(text))
     dates = _day(days.spellings, order).to_physical().gather(days.codes)
-    offsets = clocks.spellings.to_frame("text").select(_clock().fill_null(0)).to_series().gather(clocks.codes)
+    # With no time of day it is midnight, but with one that cannot be, it is unknown.
+    midnight = pl.when(~pl.col("text").str.contains(r"\d:\d")).then(0)
+    offsets = (
+        clocks.spellings.to_frame("text")
+        .select(_clock().fill_null(midnight))
+        .to_series()
+        .gather(clocks.codes)
+    )
     return _plausible((dates + offsets).cast(_TIME))
 
 
@@ -177,8 +234,9 @@ def _clock() -> pl.Expr:
     )
     morning, afternoon = text.str.contains(r"\d\s?a\.? ?m\b|上午"), text.str.contains(r"\d\s?p\.? ?m\b|下午")
     hour = pl.when(afternoon).then(h % 12 + 12).when(morning).then(h % 12).otherwise(h)
-    seconds = hour * 3600 + m * 60 + s.fill_null(0)
-    return pl.when((h <= 24) & (m < 60)).then((seconds * 1e6).round()).cast(pl.Int64)
+    m, s = m.fill_null(0), s.fill_null(0)
+    seconds = hour * 3600 + m * 60 + s
+    return pl.when((h <= 24) & (m < 60) & (s < 61)).then((seconds * 1e6).round()).cast(pl.Int64)
 
 
 def _plausible(dates: pl.Series) -> pl.Series:
