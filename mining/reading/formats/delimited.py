@@ -230,8 +230,8 @@ def _loosely(line: str, separator: str) -> list[str]:
         return line.split(separator)
     mark = re.escape(separator)
     if separator == "\t":
-        cells = line.rstrip("\n").split(separator)
-        return [c[1:-1].replace('""', '"') if re.fullmatch('"(?:[^"]|"")*+"', c) else c for c in cells]
+        parts = line.rstrip("\n").split(separator)
+        return [c[1:-1].replace('""', '"') if re.fullmatch('"(?:[^"]|"")*+"', c) else c for c in parts]
     cells = re.findall(
         rf'{mark}(?: *"((?:""|[^"]|"(?! *(?:{mark}|$)))*+)" *|([^{mark}]*))', separator + line.rstrip("\n")
     )

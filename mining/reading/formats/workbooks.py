@@ -150,8 +150,8 @@ def _unmerged(cells: pl.DataFrame, merged: Iterable[_Merged]) -> pl.DataFrame:
 def _marked_if_rounded(cells: pl.DataFrame) -> pl.DataFrame:
     """A number in a spreadsheet has 15 digits. Longer ids are shown as the rounded figures that they are."""
     for column in cells:
-        long = column.filter(column.str.len_bytes() > 15)
-        long = long.filter(long.str.contains(r"^[1-9][0-9]{15,40}$")).unique().to_list()
+        texts = column.filter(column.str.len_bytes() > 15)
+        long = texts.filter(texts.str.contains(r"^[1-9][0-9]{15,40}$")).unique().to_list()
         short = [f"{float(number):.14E}" for number in long]
         # Ids that were kept as text have digits that no floating-point number holds.
         if long and all(

@@ -121,8 +121,8 @@ def parse_clocks(values: pl.Series) -> pl.Series:
         hhmmss = n * (10_000 if top < 24 else 100 if top < 2400 else 1)
         possible = (n % 1 == 0) & (hhmmss // 100 % 100 < 60) & (hhmmss % 100 < 60)
         seconds = pl.when(possible).then(hhmmss // 10_000 * 3600 + hhmmss // 100 % 100 * 60 + hhmmss % 100)
-    clocks = pl.when(seconds.is_between(0, 86_399)).then(seconds * 1e6).cast(pl.Int64, strict=False)
-    return numbers.to_frame("n").select(clocks).to_series()
+    micros = pl.when(seconds.is_between(0, 86_399)).then(seconds * 1e6).cast(pl.Int64, strict=False)
+    return numbers.to_frame("n").select(micros).to_series()
 
 
 def find_order(column: Column) -> DateOrder | None:
