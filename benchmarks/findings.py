@@ -1,11 +1,12 @@
 """How often findings are right, and how long they take beside reading the file.
 
-python -m benchmarks.findings [simulated] [intervals] [real] [speed] [lists]
+python -m benchmarks.findings [simulated] [intervals] [halves] [real] [apart] [speed] [lists]
 """
 
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,11 +16,12 @@ import polars as pl
 import mining
 from benchmarks import planted, tills
 from mining.analysis.chance.model import Chance
+from mining.analysis.chance.units import units_of
 from mining.analysis.findings.assessment import assess
 from mining.analysis.findings.cards import cards
 from mining.analysis.findings.options import FindingOptions
-from mining.analysis.findings.shortlist import findings_for, rank
-from mining.analysis.findings.substitutes import rarely_together
+from mining.analysis.findings.shortlist import findings_for, rank, rank_all
+from mining.analysis.findings.substitutes import rarely_together, survey_substitutes
 from mining.analysis.findings.survey import survey_pairs
 from mining.analysis.findings.triples import add_triples
 from mining.search.pairs import pair_counts
@@ -36,7 +38,7 @@ Table = Iterator[Iterable[object]]
 
 def simulated() -> Table:
     """Tills of 200,000 baskets, a figure for each seed"""
-    yield "Items", "False findings", "False substitutes", "Planted pairs in the top 20"
+    yield "Items", "False findings", "False rare pairs", "Planted pairs in the top 20"
     for items in 10, 30, 100, 2_000:
         false, substitutes, found = [], [], []
         for seed in SEEDS:
@@ -97,6 +99,7 @@ def speed() -> Table:
         "Reorder and hide variants": partial(
             rank, survey, FindingOptions(order="strength", hide_variants=True)
         ),
+        "Price every finding, to order by extra sales": lambda: replace(survey).prices,
         "Rarely together": partial(rarely_together, baskets),
     }
     yield "Step", "Seconds"
@@ -105,6 +108,36 @@ def speed() -> Table:
     rules = mining.mine_rules(baskets, min_count=45, min_confidence=0.2)
     assess(baskets, rules.top(10))
     yield f"Adjusted lift of {len(rules):,} rules, once", f"{_seconds(partial(assess, baskets, rules)):.3f}"
+
+
+def halves() -> Table:
+    """How often two halves of the customers, or days, agree on a finding within their 95% intervals"""
+    yield "Data", "Split by", "Findings", "Agree"
+    for name in "Complete Journey, product types", "Online Retail":
+        baskets = REAL[name]()
+        for unit, numbers in zip(("customer", "day"), units_of(baskets), strict=True):
+            coin = np.random.default_rng(0).random(numbers.max() + 1)[numbers] < 0.5
+            lists = (
+                rank_all(survey_pairs(half), FindingOptions()).frame.select(
+                    pl.col("items").list.sort(),
+                    centre=pl.col("adjusted_lift").log(),
+                    reach=(pl.col("adjusted_lift_high") / pl.col("adjusted_lift_low")).log() / 2,
+                )
+                for half in (baskets.keep(coin), baskets.keep(~coin))
+            )
+            both = next(lists).join(next(lists), on="items")
+            agree = (both["centre"] - both["centre_right"]) ** 2 <= both["reach"] ** 2 + both[
+                "reach_right"
+            ] ** 2
+            yield name, unit, f"{len(both):,}", f"{agree.mean():.1%}"
+
+
+def apart() -> Table:
+    """What each real till leaves out, and its pairs that are rarely together"""
+    yield "Data", "Charges and placeholders", "Rarely together", "Of those, substitutes"
+    for name, load in REAL.items():
+        found = survey_substitutes(load())
+        yield name, found.charges.words, len(found.short), found.short["substitutes"].sum()
 
 
 def lists() -> Table:
@@ -121,7 +154,7 @@ def _seconds(step: Callable[[], Any]) -> float:
 
 
 def main(wanted: list[str]) -> None:
-    parts = {part.__name__: part for part in (simulated, intervals, real, speed, lists)}
+    parts = {part.__name__: part for part in (simulated, intervals, halves, real, apart, speed, lists)}
     if not set(wanted) <= set(parts):
         raise SystemExit(__doc__)
     for name in wanted or parts:

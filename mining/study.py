@@ -140,12 +140,14 @@ class Study(Scope):
         return " ".join(filter(None, words))
 
     def differences(self, pin: Pin) -> str:
-        """How a pin's level and slice differ from the study's, in words."""
+        """How a pin's level, slice and charges differ from the study's, in words."""
         slice, words = pin.view.slice, []
         if slice and slice != self.settings.slice:
             words.append(discreet(slice, self.whole).label)
         if pin.level != self.settings.level:
             words.append(f"by {pin.level or 'product'}")
+        if pin.view.charges not in (None, self.settings.charges):
+            words.append("with charges" if pin.view.charges.include_charges else "without charges")
         return ", ".join(words)
 
     def _first_share(self, table: pl.DataFrame) -> Share | None:

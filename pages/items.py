@@ -32,11 +32,11 @@ def one_item(study: Study) -> None:
     item = study.settings.companions.of or best_seller(study)
     study = study.changed(companions={"of": item}, demand={"of": item})
     forms.control(study, "companions", "of", index=0, width=480)
+    charges.notice(study)
     found = study.result("companions")
     views.card(study, "companions", found, top_of(BARS, len(found), "item").capitalize(), "companions")
     if not len(found):
         st.info("It is never bought with another product.", icon=":material/info:")
-    charges.notice(study)
     if study.baskets.has("time"):
         over_time(study)
 

@@ -22,7 +22,7 @@ views.sliders(study, "suggestions")
 charges.notice(study)
 suggestions = study.result("suggestions")
 
-left, right = st.columns([3, 2])
+left, right = st.columns([6, 5])
 with left.card(
     "Suggest next" if cart else "Best sellers", caption=method.explanation if cart else "The cart is empty."
 ):

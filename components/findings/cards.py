@@ -53,6 +53,6 @@ def _amount(amount: Amount) -> str:
     return (
         f'<div title="{escape(amount.meaning)}" style="margin-top:.7em;line-height:1.35">'
         f'<div style="font-size:.875em">{escape(amount.label)}</div>'
-        f'<b style="font-size:1.35em">{escape(amount.sales)}</b>'
+        f'<b style="font-size:1.35em">{escape(amount.sales)}</b> <span style="{_FAINT}">{amount.mark}</span>'
         f'<div style="{_FAINT}">{escape(amount.margin)}</div></div>'
     )

@@ -14,14 +14,26 @@ from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.chance.significance import excess_p
 from mining.core.compiling import kernel
 from mining.core.sparse import Ints
+from mining.measures import Floats
 
 
 def widely_bought(
     chance: Chance, left: Ints, right: Ints, expected: Expected, cutoff: float
 ) -> NDArray[np.bool_]:
     """Which pairs have more than a handful of buyers, and reach `cutoff` without their regulars."""
+    return by_customer(chance, left, right, expected, cutoff)[0]
+
+
+def by_customer(
+    chance: Chance, left: Ints, right: Ints, expected: Expected, cutoff: float
+) -> tuple[NDArray[np.bool_], Floats]:
+    """`widely_bought`, and each pair's design effect.
+
+    That is how much more the share of the rarer item's baskets that hold the other varies by customer than it
+    would if baskets were independent.
+    """
     if chance.customers is None or not len(left):
-        return np.ones(len(left), np.bool_)
+        return np.ones(len(left), np.bool_), np.ones(len(left))
     # Only the rarer item's baskets are walked for each pair; the other's are marked once for all its pairs.
     swap = chance.counts[left] < chance.counts[right]
     common, rare = np.where(swap, right, left), np.where(swap, left, right)
@@ -30,36 +42,47 @@ def widely_bought(
     trade = np.bincount(chance.customers, chance.sizes * (chance.sizes - 1))
     trade = trade / max(trade.sum(), 1)
     index = chance.by_item.indptr.astype(np.int64), chance.by_item.indices.astype(np.uint32)
-    scratch = np.full(chance.n, -1, np.int32), *np.zeros((2, len(trade)), np.uint32)
-    figures = np.empty((3, len(left)))
+    scratch = np.full(chance.n, -1, np.int32), *np.zeros((3, len(trade)), np.uint32)
+    figures = np.empty((4, len(left)))
     # A kernel would keep a constant of another file in its cache, so the handful is passed in.
     _discount_regulars(index, chance.customers, trade, pairs, HANDFUL, scratch, figures)
-    buyers, counts, rest = figures
+    buyers, counts, rest, effect = figures
     # What chance would give those regulars goes too, or one id for all guests would sink every pair.
     remaining = Expected(expected.mean * rest, expected.variance * rest)
-    return (buyers > HANDFUL) & (excess_p(counts.astype(np.int64), remaining) <= cutoff)
+    return (buyers > HANDFUL) & (excess_p(counts.astype(np.int64), remaining) <= cutoff), effect
 
 
 @kernel
 def _discount_regulars(
     index: Any, customers: Any, trade: Any, pairs: Any, handful: int, scratch: Any, out: Any
 ) -> None:
-    """For each pair: its buyers, its count with the regulars counted once, and the others' share of trade."""
-    (starts, baskets), (marks, visits, met) = index, scratch
+    """For each pair: buyers, count with the regulars counted once, the others' share of trade, effect."""
+    (starts, baskets), (marks, visits, met, trials) = index, scratch
     for pair in range(pairs.shape[1]):
         row, common, rare = pairs[0, pair], pairs[1, pair], pairs[2, pair]
         if pair == 0 or common != pairs[1, pair - 1]:
             for place in range(starts[common], starts[common + 1]):
                 marks[baskets[place]] = common
         buyers, count, rest = 0, 0, 1.0
+        squares = 0.0
         for place in range(starts[rare], starts[rare + 1]):
+            customer = customers[baskets[place]]
+            squares += 2 * trials[customer] + 1
+            trials[customer] += 1
             if marks[baskets[place]] == common:
-                customer = customers[baskets[place]]
                 if visits[customer] == 0:
                     met[buyers] = customer
                     buyers += 1
                 visits[customer] += 1
                 count += 1
+        # The sum over customers of (visits - share * trials) squared, over what independent baskets give.
+        share = count / max(starts[rare + 1] - starts[rare], 1)
+        spread = share**2 * squares
+        for place in range(buyers):
+            spread += visits[met[place]] * (visits[met[place]] - 2 * share * trials[met[place]])
+        out[3, row] = max(spread / (count * (1 - share)), 1.0) if 0 < share < 1 else 1.0
+        for place in range(starts[rare], starts[rare + 1]):
+            trials[customers[baskets[place]]] = 0
         for _ in range(handful):
             regular, most = 0, 1
             for place in range(buyers):

@@ -106,6 +106,7 @@ class Companions(_OfFindings):
 
     name, title, options = "companions", "One item", CompanionOptions
     page, command, noun, uses = "items", "", "item", ("charges",)
+    main_columns = (*_OfFindings.main_columns[:-1], "confirmed")
 
     def item(self, scope: Scope) -> str:
         return scope.chosen(CompanionOptions).of or best_seller(scope)

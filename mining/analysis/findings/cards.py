@@ -19,7 +19,7 @@ MONEY = (
 NOTHING_HOLDS = "Nothing holds up: every pair here could be chance, or the habit of a few customers."
 RARE = "These share a basket at most half as often as chance would have it."
 SUBSTITUTES = "Something shows that the two do one job: their category, companions, customers or names."
-UNRELATED = "Nothing shows that one replaces the other. They may suit different shoppers or occasions."
+UNRELATED = "Nothing shows that one replaces the other. They may suit different shoppers or hours."
 NOTHING_RARE = "No pair is clearly rarer than chance. It takes many baskets of both items to see a shortage."
 CHANCE = (
     "“Chance” allows for big baskets holding more of everything and, where known, for store range and season."
@@ -29,11 +29,12 @@ _BULK_SHARE = 0.25
 
 
 class Amount(NamedTuple):
-    """One money figure. `margin` is empty without costs."""
+    """One money figure. `margin` is empty without costs, and `mark` is empty for a real sum."""
 
     label: str
     sales: str
     margin: str
+    mark: str
     meaning: str
 
 
@@ -115,12 +116,11 @@ def _detail(row: dict[str, Any], rare: bool) -> str:
         most = f"At most {high} times what chance would give (95% interval)."
         return f"Likely substitutes: {row['because']}. {most}" if row["substitutes"] else most
     low, high = _told_apart(number, row["adjusted_lift_low"], row["adjusted_lift_high"])
-    lead, attached = listed(row["antecedent"]), row["consequent"][0]
     lacking, others = (row[f"{side}_count"] - row["count"] for side in ("antecedent", "consequent"))
+    first, last = ("first", "second") if len(row["items"]) == 2 else ("first two", "third")
     return (
         f"Likely between {low} and {high} times (95% interval). "
-        f"Bought without the other{'s' if row['antecedent'][1:] else ''}: "
-        f"{lead} in {counted(lacking, 'basket')}, {attached} in {others:,}."
+        f"{counted(lacking, 'basket')} had the {first} without the {last}, and {others:,} the reverse."
     )
 
 
@@ -136,15 +136,16 @@ def _amounts(row: dict[str, Any], findings: Findings) -> list[Amount]:
         return []
     lead, attached, currency = listed(row["antecedent"]), row["consequent"][0], findings.currency
 
-    def amount(label: str, column: str, meaning: str, plus: str = "") -> Amount:
+    def amount(label: str, column: str, meaning: str, mark: str = "estimate", plus: str = "") -> Amount:
         def written(value: float) -> str:
             return (plus if value >= 0 else "") + money(value, currency)
 
         sales, margin = row[column.format("sales")], row.get(column.format("margin"))
-        return Amount(label, written(sales), "" if margin is None else f"{written(margin)} margin", meaning)
+        of_margin = "" if margin is None else f"{written(margin)} margin"
+        return Amount(label, written(sales), of_margin, mark, meaning)
 
     held = f"the {counted(row['count'], 'basket')} with {'both' if len(row['items']) == 2 else 'all three'}"
-    real = amount("Sales together", "{}_together", f"What {listed(row['items'])} really sold in {held}.")
+    real = amount("Sales together", "{}_together", f"What {listed(row['items'])} really sold in {held}.", "")
     if row["unit_price"] is None or not row["confirmed"]:
         return [real]
     now, then = _told_apart(
@@ -155,12 +156,12 @@ def _amounts(row: dict[str, Any], findings: Findings) -> list[Amount]:
     return [
         real,
         amount(
-            "Above chance (estimate)",
+            "Extra sales",
             "extra_{}",
             f"{attached} in the {extra} that chance does not explain, at its usual {price} a line.",
         ),
         amount(
-            f"If {now} became {then} (estimate)",
+            f"If {now} became {then}",
             "what_if_{}",
             f"Further sales if {then} of baskets with {lead} took {attached}, at that amount.",
             plus="+",

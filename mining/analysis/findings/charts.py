@@ -40,7 +40,7 @@ def companions_chart(companions: Table, top: int = 15) -> go.Figure:
     )
     return figure(
         _bars(shown.filter("confirmed"), "Holds up", BLUE),
-        _bars(shown.filter(~pl.col("confirmed")), "Could be chance", GREY),
+        _bars(shown.filter(~pl.col("confirmed")), "Not clearly above chance", GREY),
         by_chance,
         figures,
         height=120 + 36 * len(shown),

@@ -15,7 +15,7 @@ import polars as pl
 
 from mining.analysis.chance import levels, significance
 from mining.analysis.chance.model import Chance, Expected
-from mining.analysis.chance.regulars import widely_bought
+from mining.analysis.chance.regulars import by_customer
 from mining.analysis.charges import Charges
 from mining.core.job import Job
 from mining.core.sparse import Ints
@@ -65,11 +65,17 @@ def passes(cutoff: float | pl.Expr) -> pl.Expr:
 
 
 def confirm(chance: Chance, pairs: pl.DataFrame, cutoff: float) -> pl.DataFrame:
-    """Mark the pairs that are beyond chance and do not rest on a handful of customers."""
+    """Mark the pairs that are beyond chance and do not rest on a handful of customers.
+
+    Their `dispersion` grows where the same customers come back for them, since those baskets say less.
+    """
     confirmed = pairs.select(passes(cutoff)).to_series().to_numpy().copy()
     lead, attached, *expected = columns(pairs.filter(confirmed), "lead", "attached", "expected", "variance")
-    confirmed[confirmed] = widely_bought(chance, lead, attached, Expected(*expected), cutoff)
-    return pairs.with_columns(confirmed=confirmed)
+    widely, effect = by_customer(chance, lead, attached, Expected(*expected), cutoff)
+    dispersion = pairs["dispersion"].to_numpy().copy()
+    dispersion[confirmed] *= effect
+    confirmed[confirmed] = widely
+    return pairs.with_columns(confirmed=confirmed, dispersion=dispersion)
 
 
 def without(pairs: pl.DataFrame, charges: Charges) -> pl.DataFrame:

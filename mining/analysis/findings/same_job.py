@@ -5,6 +5,7 @@ import polars as pl
 
 from mining.analysis.chance import levels, significance
 from mining.analysis.chance.model import Chance
+from mining.analysis.chance.units import numbered
 from mining.analysis.findings import evidence, kinship
 from mining.baskets import Baskets, merge_lines
 from mining.core.sparse import Ints
@@ -72,7 +73,7 @@ def _same_customers(baskets: Baskets, lead: Ints, attached: Ints) -> pl.Series:
     """Whether more customers bought both than chance would give, each customer taken as one large basket."""
     if not baskets.has("customer"):
         return pl.repeat(False, len(lead), eager=True)
-    numbers = baskets.info["customer"].rank("dense").fill_null(0).cast(pl.Int32).to_numpy()
+    numbers = numbered(baskets.info["customer"])
     buyers = np.repeat(numbers, baskets.rows.sizes)
     known = buyers > 0
     rows, _ = merge_lines(buyers[known] - 1, baskets.rows.ids[known], int(numbers.max()))

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Unpack
 
+import numpy as np
 import polars as pl
 
 from mining.analysis.arguments import job_for
 from mining.analysis.chance import levels, significance
 from mining.analysis.chance.model import Chance, Expected
+from mining.analysis.chance.units import numbered
 from mining.analysis.charges import Charges, charges_in
 from mining.analysis.findings import evidence, same_job
 from mining.analysis.findings.options import FindingOptions
@@ -15,6 +17,8 @@ from mining.analysis.findings.shortlist import FindingKeywords, Findings, descri
 from mining.analysis.findings.survey import Shop
 from mining.baskets import Baskets
 from mining.core.job import Job
+from mining.core.sparse import incidence, singles
+from mining.measures import Floats
 from mining.search.pairs import Pairs
 
 # A shortage shows only where chance would give many baskets, which takes two items that sell well.
@@ -82,11 +86,24 @@ def _apart(baskets: Baskets, charges: Charges) -> pl.DataFrame:
     expected = chance.expect_items(*pairs, generous=False)
     short = _short(chance, pairs, expected, len(products))
     short = short.with_columns(same_job.reasons(baskets, short, pairs, expected.mean))
-    # With nothing else to link two items, the shortage must also be plain to see, with no model behind it.
-    usual = pl.col("lead_count") * pl.lit(chance.counts[short["attached"].to_numpy()]) / len(baskets)
     short = short.with_columns(substitutes=pl.col("because").is_not_null())
-    short = short.filter(pl.col("substitutes") | (pl.col("count") <= levels.SUBSTITUTE_RATIO * usual))
+    # With nothing else to link two items, the shortage must also show with no model behind it.
+    plain = pl.lit(_plainly_expected(baskets, chance, short))
+    evident = (pl.col("count") <= levels.SUBSTITUTE_RATIO * plain) & (plain >= levels.LEAST_COUNT)
+    short = short.filter(pl.col("substitutes") | evident)
     return short.sort("substitutes", descending=True, maintain_order=True)
+
+
+def _plainly_expected(baskets: Baskets, chance: Chance, pairs: pl.DataFrame) -> Floats:
+    """What plain lift expects: in all, or day by day if that is less, as one may have been out of stock."""
+    lead, attached = evidence.columns(pairs, "lead", "attached")
+    overall = chance.counts[lead] * chance.counts[attached] / max(len(baskets), 1)
+    if not baskets.has("time"):
+        return overall
+    days = numbered(baskets.info["time"].dt.date())
+    trade = np.bincount(days, minlength=1)
+    tally = (chance.by_item @ incidence(singles(days), len(trade))).astype(np.float64)
+    return np.minimum(overall, tally[lead].multiply(tally[attached]) @ (1 / np.maximum(trade, 1)))
 
 
 def _short(chance: Chance, pairs: Pairs, expected: Expected, tests: int) -> pl.DataFrame:

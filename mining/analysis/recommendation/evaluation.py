@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mining.analysis.arguments import check_top, job_for
 from mining.analysis.chance.intervals import share_interval
+from mining.analysis.chance.units import units_of
 from mining.analysis.charges import Charges, charges_in
 from mining.analysis.recommendation.history import History, best_of_many
 from mining.analysis.recommendation.methods import METHODS, method_named
@@ -16,7 +17,7 @@ from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.rows import Rows
-from mining.core.sparse import thinned
+from mining.core.sparse import Ints, thinned
 from mining.errors import InputError
 from mining.text.words import counted
 
@@ -67,15 +68,16 @@ def evaluate(
     tests = np.flatnonzero(later & (rows.sizes > 1) & (rows.total((~charges.mask).astype(np.int64)) > 0))
     if not len(tests):
         raise InputError("There are too few baskets of two or more items to test suggestions on.")
-    tested = np.isin(np.arange(len(baskets)), rng.permutation(tests)[:_MOST_TESTS])
+    tried = baskets.keep(np.isin(np.arange(len(baskets)), rng.permutation(tests)[:_MOST_TESTS]))
     history = History.of(baskets.keep(~later), charges, job)
-    carts, hidden = _hide_one(history, baskets.keep(tested).rows, charges, rng)
+    carts, hidden = _hide_one(history, tried.rows, charges, rng)
 
-    hits = np.zeros(len(chosen), np.int64)
+    found = np.zeros((len(chosen), len(carts)), np.bool_)
     for at, method in enumerate(chosen.values()):
         items, _ = best_of_many(history, method.fit(history, job), carts, top, job)
-        hits[at] = np.count_nonzero(items == hidden[:, None])
-    low, high = share_interval(hits, len(carts))
+        found[at] = (items == hidden[:, None]).any(axis=1)
+    hits, effect = found.sum(axis=1), np.array([_design_effect(row, units_of(tried)) for row in found])
+    low, high = share_interval(hits / effect, len(carts) / effect)
     baseline = hits[list(chosen).index("best-sellers")] or np.nan
     columns = {
         "method": list(chosen),
@@ -93,6 +95,13 @@ def evaluate(
         f"A hit is finding that item among {counted(top, 'suggestion')}."
     )
     return Evaluation(pl.DataFrame(columns).fill_nan(None), sentence)
+
+
+def _design_effect(hits: NDArray[np.bool_], units: list[Ints]) -> float:
+    """How much more the hit rate varies by customer or by day than it would for independent baskets."""
+    strays = hits - hits.mean()
+    clumped = max((np.square(np.bincount(numbers, strays)).sum() for numbers in units), default=0)
+    return max(clumped / (strays @ strays), 1) if strays.any() else 1
 
 
 def _held_out(baskets: Baskets, rng: np.random.Generator) -> tuple[NDArray[np.bool_], bool]:

@@ -33,7 +33,11 @@ _BAG = (
     r"(?:(?:small|large|plastic|paper|carrier|shopping|checkout|reusable|single.use|\d+[pc]) )*"
     r"bags?(?: for life| \d+[pc])?|tragetasche|tüte|sac|bolsa|sacola|购物袋|塑料袋"
 )
-_CATCH_ALL = r"(?i)\b(?:misc|other|unknown|uncategori|none|service|non.?(?:merch|stock|product))"
+# A category that is named by nothing but these words does not say that its items are goods.
+_CATCH_ALL = (
+    r"(?i)^(?:\W*(?:misc\w*|others?|unknown|uncategori\w+|none|services?|coupons?|items?|general|sundr\w+"
+    r"|non.?(?:merch\w*|stock|products?)))+\W*$"
+)
 # A category with more items than this is a range of goods, even if it is called "shipping".
 _MOST_IN_CHARGE_CATEGORY = 12
 _ENOUGH_LINES = 10

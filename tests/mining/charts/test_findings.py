@@ -17,6 +17,6 @@ def test_the_chart_of_companions_sets_apart_what_holds_up_and_keeps_names_as_tex
     chart = companions_chart(companions(Baskets.from_lists(lists), "tea"))
     assert [(bars.name, bars.x) for bars in chart.data[:2]] == [
         ("Holds up", (0.8,)),
-        ("Could be chance", (0.2,)),
+        ("Not clearly above chance", (0.2,)),
     ]
     assert chart.layout.yaxis.ticktext == ("&lt;b&gt;x&lt;/b&gt;", "bun")

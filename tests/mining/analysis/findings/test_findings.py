@@ -108,6 +108,18 @@ def test_shoppers_without_a_card_are_not_taken_for_one_customer(background, rand
     assert sets(shortlist(from_matrix(background, customer=customers))) == [{A, B}]
 
 
+def test_customers_who_repeat_their_basket_do_not_narrow_the_interval(background, random):
+    background[:, 1] |= background[:, 0] & (random.random(20_000) < 0.4)
+
+    def width(times):
+        customers = np.arange(5000).repeat(times).astype(str)
+        row = shortlist(from_matrix(background[:5000].repeat(times, axis=0), customer=customers)).frame[0]
+        assert set(row["items"][0]) == {A, B}
+        return (row["adjusted_lift_high"] / row["adjusted_lift_low"]).log()[0]
+
+    assert width(4) == pytest.approx(width(1), rel=0.1)
+
+
 def test_pairs_within_a_category_can_be_hidden(supermarket):
     category = dict(supermarket.catalog.select("item", "category").iter_rows())
 

@@ -40,11 +40,11 @@ def test_sales_together_is_a_real_sum_and_the_estimates_ignore_a_bulk_line(price
 def test_a_card_marks_estimates_and_gives_their_period(priced):
     (card,) = cards(shortlist(priced))
     assert card.sentence == "50% of baskets with A also hold B (50 of 100), 2.5 times what chance would give."
-    assert card.detail.endswith("A in 50 baskets, B in 150.")
-    assert [amount[:3] for amount in card.amounts] == [
-        ("Sales together", "$230", "$115 margin"),
-        ("Above chance (estimate)", "$90.00", "$45.00 margin"),
-        ("If 50% became 55% (estimate)", "+$15.00", "+$7.50 margin"),
+    assert card.detail.endswith("50 baskets had the first without the second, and 150 the reverse.")
+    assert [amount[:4] for amount in card.amounts] == [
+        ("Sales together", "$230", "$115 margin", ""),
+        ("Extra sales", "$90.00", "$45.00 margin", "estimate"),
+        ("If 50% became 55%", "+$15.00", "+$7.50 margin", "estimate"),
     ]
     assert card.footnote == "Money is for these 1,000 baskets."
     times = [datetime(2024, 3, 1) + timedelta(minutes=10 * place) for place in range(1000)]

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 import polars as pl
@@ -44,6 +45,16 @@ def test_pairs_never_bought_together_are_listed_and_not_called_substitutes(rando
 def test_items_of_different_stores_are_not_listed(apart):
     assert verdict(from_matrix(apart)) is None
     assert len(rarely_together(from_matrix(apart, store=["north", "south"] * 10_000))) == 0
+
+
+def test_items_in_stock_on_different_days_are_not_listed(apart):
+    assert (
+        len(rarely_together(from_matrix(apart, time=[datetime(2024, 5, 1), datetime(2024, 5, 2)] * 10_000)))
+        == 0
+    )
+    assert (
+        verdict(from_matrix(apart, time=[datetime(2024, 5, 1 + at // 1000) for at in range(20_000)])) is None
+    )
 
 
 @pytest.mark.parametrize(

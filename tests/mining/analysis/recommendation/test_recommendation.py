@@ -182,6 +182,16 @@ def test_nothing_leaks_from_the_later_baskets():
     assert evaluate(baskets, top=1).to_polars()["hit_rate"][0] > 0.7
 
 
+def test_the_interval_of_a_hit_rate_takes_customers_as_units():
+    """Fifty customers have a habit that is learnt, and fifty always try something new."""
+    lists = [["tea", "milk"] if at % 2 else [f"new {at}", f"other {at}"] for at in range(5000)]
+    baskets = Baskets.from_lists(lists)
+    known = replace(baskets, info=pl.DataFrame({"customer": [str(at % 100) for at in range(5000)]}))
+    rates = [evaluate(one, top=1, methods=["cosine"]).frame[0] for one in (baskets, known)]
+    widths = [(rate["hit_rate_high"] - rate["hit_rate_low"])[0] for rate in rates]
+    assert widths == pytest.approx([2 * 1.96 * 0.5 / units**0.5 for units in (1000, 100)], rel=0.1)
+
+
 def hit_rates(baskets):
     table = evaluate(baskets, methods=["regression", "cosine"]).to_polars()
     return table["hit_rate"].to_list()

@@ -35,6 +35,7 @@ def test_a_whole_name_tells_a_charge():
     [
         (("20001", "Miscellaneous", "Meat", [3.0]), False),
         (("20001", "Miscellaneous", "Other", [3.0]), True),
+        (("20001", "Miscellaneous", "Coupon/misc items", [3.0]), True),
         (("20001", "Turbo charge", "Drinks", [3.0]), False),
         (("20001", "Postage", "Books", [3.0]), True),
         (("20001", "DHL Express", "Shipping", [9.0]), True),
