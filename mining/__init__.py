@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mining.analysis.comparison.across import compare as compare
     from mining.analysis.comparison.changes import compare_slices as compare_slices
     from mining.analysis.comparison.hot_spots import hot_spots as hot_spots
+    from mining.analysis.exploration.best import best_rules as best_rules
     from mining.analysis.findings.assessment import assess as assess
     from mining.analysis.findings.companions import companions as companions
     from mining.analysis.findings.options import FindingOptions as FindingOptions

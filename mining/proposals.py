@@ -1,5 +1,6 @@
 """Thresholds chosen from the data: where to start, and where to go from an empty result."""
 
+from contextlib import suppress
 from decimal import ROUND_FLOOR, Context, Decimal
 from typing import Any
 
@@ -26,27 +27,52 @@ def starting_thresholds(baskets: Baskets, job: Job | None = None) -> Thresholds:
     """
     expect_baskets(baskets)
     # Rules that rest on a handful of baskets are a last resort.
-    for floor in (int(np.clip(len(baskets) // 200, 2, 10)), 1):
+    for floor in (least_trusted(len(baskets)), 1):
         if len(rules := _survey(baskets, Thresholds(min_count=floor), job)) >= _SOME:
             break
     if not len(rules):
         return Thresholds()
     enough = _kth_highest(rules.measure("confidence"), min(_FEW, len(rules) // 2 + 1))
     rules = rules.filter(min_confidence=next((level for level in _CONFIDENCES if level <= enough), 0))
-    counts = rules.counts.both
-    count = int(_kth_highest(counts, _PLENTY))
-    if (counts >= count).sum() > _PLENTY and (counts > count).sum() >= _SOME:
-        count += 1
-    rules = rules.filter(min_support=_share(count, rules.n))
+    rules = thinned_to(rules, _PLENTY)
     for length in (4, 3, 2):  # No count can thin out rules that all have the same one.
         if len(rules) > _PLENTY and length < rules.lengths.max() and (rules.lengths <= length).any():
             rules = rules.filter(max_length=length)
     return rules.thresholds
 
 
+def least_trusted(n: int) -> int:
+    """The count below which a rule among `n` baskets is a last resort."""
+    return int(np.clip(n // 200, 2, 10))
+
+
+def thinned_to(rules: Rules, most: int) -> Rules:
+    """The rules at the lowest support that leaves at most so many, unless that leaves next to none."""
+    counts = rules.counts.both
+    count = int(_kth_highest(counts, most))
+    if (counts >= count).sum() > most and (counts > count).sum() >= _SOME:
+        count += 1
+    return rules.filter(min_support=share_for(count, rules.n))
+
+
+def reached_by(rules: Rules) -> Thresholds:
+    """The tightest support, confidence and lift, in round figures, that all of these rules pass."""
+    if not len(rules):
+        return rules.thresholds
+    least = {
+        f"min_{name}": max(_rounded_down(float(rules.measure(name).min()), 2), was)
+        for name, was in (
+            ("confidence", rules.thresholds.min_confidence),
+            ("lift", rules.thresholds.min_lift),
+        )
+    }
+    return rules.thresholds.changed(min_support=share_for(int(rules.counts.both.min()), rules.n), **least)
+
+
 def loosened(baskets: Baskets, thresholds: Thresholds, job: Job | None = None) -> Thresholds | None:
     """Thresholds that give a few rules, changing as little as it can of count, confidence and lift.
 
+    Where long rules are too many to search and short ones pass as they are, it limits the length instead.
     None if even the loosest give no rule, which is then down to the data, the lengths or the items.
 
     >>> baskets = Baskets.from_lists([["milk", "eggs"], ["milk", "eggs"], ["milk"], ["beer"]])
@@ -55,6 +81,11 @@ def loosened(baskets: Baskets, thresholds: Thresholds, job: Job | None = None) -
     """
     thresholds = chosen_thresholds(thresholds, {})
     rules = _survey(baskets, thresholds.changed(min_count=1), job)
+    if rules.thresholds.least_count(rules.n) > thresholds.least_count(rules.n):
+        for cap in _caps(thresholds):
+            with suppress(TooManyPatterns):
+                if len(mine_rules(baskets, thresholds, max_length=cap, job=job, budget=20 * _SURVEYED)):
+                    return thresholds.changed(max_length=cap)
     if not len(rules):
         return None
     scores = {"min_lift": rules.measure("lift"), "min_confidence": rules.measure("confidence")}
@@ -69,7 +100,7 @@ def loosened(baskets: Baskets, thresholds: Thresholds, job: Job | None = None) -
         passing &= scores[name] >= bounds[name]
     count = int(bounds.pop("min_count"))
     if count != thresholds.least_count(rules.n):
-        bounds["min_support"] = _share(count, rules.n)
+        bounds["min_support"] = share_for(count, rules.n)
     return thresholds.changed(max_length=rules.thresholds.max_length, **bounds)
 
 
@@ -79,9 +110,7 @@ def _survey(baskets: Baskets, thresholds: Thresholds, job: Job | None) -> Rules:
     Where many items always go together, no count does that, and only short rules are taken.
     """
     thresholds = thresholds.changed(min_confidence=0, min_lift=0)
-    longest = thresholds.max_length or np.inf
-    caps = [cap for cap in (3, 2) if thresholds.min_length <= cap < longest]
-    for cap in (thresholds.max_length, *caps):
+    for cap in (thresholds.max_length, *_caps(thresholds)):
         capped = thresholds.changed(max_length=cap)
         try:
             return mine_rules(baskets, capped, job=job, budget=_SURVEYED * (20 if cap == 2 else 1))
@@ -92,12 +121,18 @@ def _survey(baskets: Baskets, thresholds: Thresholds, job: Job | None) -> Rules:
     return rules
 
 
+def _caps(thresholds: Thresholds) -> list[int]:
+    return [cap for cap in (3, 2) if thresholds.min_length <= cap < (thresholds.max_length or np.inf)]
+
+
 def _kth_highest(values: NDArray[Any], k: int) -> float:
     return float(np.sort(values)[-min(k, len(values))])
 
 
-def _share(count: int, n: int) -> float:
+def share_for(count: int, n: int) -> float:
     """The support with the fewest digits that stands for this count."""
+    if count > n:
+        return count / max(n, 1)
     shares = (_rounded_down(count / n, digits) for digits in range(1, 18))
     return next(share for share in shares if Thresholds(min_support=share).least_count(n) == count)
 

@@ -16,12 +16,13 @@ from mining.text.words import counted, listed, percent
 
 
 def card(study: Study) -> None:
-    rule = study.result("rule").explanation
+    result, (analysis, scope) = study.result("rule"), study.scope_of("rule")
+    rule = result.explanation
     with st.container(border=True):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.subheader(plain(headline(rule.row)), anchor=False)
             views.pin(study.pin("rule", receipts=True), "rule")
-        st.markdown(plain(rule.sentence))
+        st.markdown(plain(" ".join(analysis.remarks(scope, result))))
         parts = {"Counts": _counts, "Simpler rules": _parents, "Receipts": _receipts, "Measures": _measures}
         views.tabs(study, "rule", {name: partial(draw, rule=rule) for name, draw in parts.items()})
 

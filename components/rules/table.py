@@ -38,7 +38,7 @@ def table(study: Study, rules: pl.DataFrame, most_rows: int) -> Study:
     row_height, most_rows = (_TWO_LINE_PIXELS, most_rows * 2 // 3) if wraps else (_ROW_PIXELS, most_rows)
     headings = {
         "antecedent": st.column_config.TextColumn(
-            "Baskets with", width=330, help="The left side, or antecedent."
+            "Baskets with", width=300, help="The left side, or antecedent."
         ),
         "consequent": st.column_config.TextColumn(
             "also hold", width=180, help="The right side, or consequent."

@@ -1,25 +1,24 @@
 """The views of the Rules page. What is selected in a chart is what the table under it lists."""
 
 import plotly.graph_objects as go
-import polars as pl
 import streamlit as st
 
 from components.rules import detail, filters
 from components.rules import table as rule_table
+from components.text import plain
 from components.widgets import forms, show
-from mining.analysis.exploration import charts, matrices
-from mining.analysis.exploration.ranked import RankedRules
+from mining.analysis.exploration import advice, charts, matrices
+from mining.analysis.exploration.ranked import RankedRules, for_items
 from mining.study import Study
 from mining.text.words import top_of
 
-GRID_RULES = 10_000
+GRID_RULES, GROUP_RULES = 10_000, 1_000
 
 
 def table(study: Study) -> None:
     rules = _filtered(study)
-    picked = rule_table.table(study, rules.head(show.TABLE_ROWS), most_rows=9)
-    hint = "Click a row for its details, or a heading to rank by it."
-    show.footer("rule", rules, "rules", f"{rules.summary(show.TABLE_ROWS)} {hint}")
+    picked = rule_table.table(study, rules.shown(study, show.TABLE_ROWS), most_rows=9)
+    _footer(study, rules, show.TABLE_ROWS, "Click a row for its details, or a heading to rank by it.")
     detail.card(picked)
 
 
@@ -30,41 +29,39 @@ def scatter(study: Study) -> None:
     with controls:
         for name in ("x", "y", "dots"):
             forms.control(study, "rules", name, st.selectbox)
-    drawn = rules.head(chosen.dots)
     with chart:
-        rows = _select(
-            charts.scatter(drawn, chosen.x, chosen.y, rules.by), "scatter", ("points", "box", "lasso")
-        )
-    _list(study, rules, drawn[rows], f"{rules.summary(chosen.dots)} Drag across dots to list their rules.")
+        figure = charts.scatter(rules.head(chosen.dots), chosen.x, chosen.y, rules.by)
+        rows = _select(figure, "scatter", ("points", "box", "lasso"))
+    _list(study, rules, chosen.dots, rows, "Drag across dots to list their rules.")
 
 
 def matrix(study: Study) -> None:
     rules = _filtered(study)
-    grid = matrices.item_matrix(drawn := rules.head(GRID_RULES))
+    grid = matrices.item_matrix(rules.head(GRID_RULES))
     rows = grid.rules_in(_select(charts.item_matrix(grid, rules.by), "matrix"))
     about = (
         f"Rows: {top_of(len(grid.rows), grid.all_rows, 'item')}. "
         f"Columns: {top_of(len(grid.columns), grid.all_columns, 'item')}. "
-        "A square is a rule between the two items; a diamond needs more items. Click one for its rules."
+        "A square is the rule between just those two. A ring marks two that meet only in longer rules. "
+        "Click either for its rules."
     )
-    _list(study, rules, drawn[rows], f"{rules.summary(GRID_RULES)} {about}")
+    _list(study, rules, GRID_RULES, rows, about)
 
 
 def groups(study: Study) -> None:
     rules = _filtered(study)
-    grid = matrices.grouped_matrix(drawn := rules.head(GRID_RULES), rules.by)
-    rows = grid.rules_in(_select(charts.grouped_matrix(grid, rules.by), "groups"))
+    found = matrices.rule_groups(rules.head(GROUP_RULES))
+    rows = found.rules_beside(_select(charts.rule_groups(found, rules.by), "groups"))
     about = (
-        f"A row gathers left sides that lead to the same items, among the "
-        f"{top_of(len(grid.columns), grid.all_columns, 'right side')}. "
-        "A larger balloon has more baskets behind it: click it for its rules."
+        f"Rows: {top_of(len(found.names), found.total, 'group')}, each of the rules that lead to one family "
+        "of items. A dot is a rule, larger if more baskets hold it. Click one to list its group."
     )
-    _list(study, rules, drawn[rows], f"{rules.summary(GRID_RULES)} {about}")
+    _list(study, rules, GROUP_RULES, rows, about)
 
 
 def itemsets(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        forms.control(study, "itemsets", "kind", placeholder="Frequent", width=160)
+        filters.kind(study, "itemsets", width=160)
         forms.control(study, "itemsets", "sort")
         st.caption("Confidence and lift have no say here.")
     if not len(found := study.result("itemsets")):
@@ -76,14 +73,21 @@ def itemsets(study: Study) -> None:
 
 def _filtered(study: Study, *measures: str) -> RankedRules:
     """Draw the filters, and give the rules that pass them, with these further measures."""
-    *places, last = st.columns([3, 3, 2, 1.4], vertical_alignment="bottom")
+    *places, best, last = st.columns([3, 3, 2, 1.6, 1.6], vertical_alignment="bottom")
     for place, name in zip(places, ("left", "right", "sort"), strict=True):
         with place:
             forms.control(study, "rules", name)
+    with best:
+        forms.control(study, "rules", "best", placeholder="all", step=10)
     with last:
         filters.menu(study)
-    rules = study.changed(rules={"measure": (*study.settings.rules.measure, *measures)}).result("rules")
+    study = study.changed(rules={"measure": (*study.settings.rules.measure, *measures)})
+    instead = for_items(study, study.settings.rules)
+    rules = study.changed(**instead).result("rules")
     filters.stop_if_empty(study, rules)
+    if rules.search:
+        opening = f"{advice.set_aside(study.settings.rules)} " if instead else ""
+        st.info(plain(opening + advice.took(rules)), icon=":material/auto_awesome:")
     return rules
 
 
@@ -92,11 +96,18 @@ def _select(figure: go.Figure, key: str, modes: tuple[str, ...] = ("points",)) -
     return sorted({point["customdata"] for point in points})
 
 
-def _list(study: Study, rules: RankedRules, selected: pl.DataFrame, about: str) -> None:
-    """The line under a chart, and the rules that are selected in it."""
-    show.footer("rule", rules, "rules", about)
-    if len(selected):
-        picked = rule_table.table(study, selected, most_rows=6)
+def _footer(study: Study, rules: RankedRules, drawn: int, about: str) -> None:
+    """What a view holds, what was never mined, and how to read it."""
+    notes = advice.left_out(study, rules)
+    show.footer("rule", rules, "rules", plain(" ".join([rules.summary(drawn), *notes, about])))
+
+
+def _list(study: Study, rules: RankedRules, drawn: int, rows: list[int], about: str) -> None:
+    """The line under a chart of the first `drawn` rules, and those of them that are selected."""
+    _footer(study, rules, drawn, about)
+    if rows:
+        selected = rules.picked(drawn, rows)
+        picked = rule_table.table(study, selected.shown(study, show.TABLE_ROWS), most_rows=6)
         shown = top_of(min(len(selected), show.TABLE_ROWS), len(selected), "rule")
         show.footer(
             "rule", selected, "selected_rules", f"Selected: {shown}. Double-click the chart to clear."

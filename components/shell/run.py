@@ -10,7 +10,7 @@ from components.session import address, state
 from components.session.studies import hide_progress, study_of
 from components.shell import sign_in
 from components.text import plain
-from components.widgets import keeping, slices, sources
+from components.widgets import keeping, show, slices, sources
 from components.widgets.bound import bound
 from mining.analysis.registry import ANALYSES
 from mining.errors import InputError, TooManyPatterns
@@ -37,7 +37,7 @@ def run(page: Any, pages: Mapping[Any, str]) -> None:
     session = state.session()
     session.catch_up()
     st.session_state.sliders_drawn = False
-    st.html(_NO_TABLE_DOWNLOAD)
+    st.html(_NO_TABLE_DOWNLOAD + show.TOOLS_BESIDE)
     data_controls = st.sidebar.container()
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.title(page.title, anchor=False, width="content")

@@ -20,6 +20,14 @@ from mining.text.words import top_of
 
 TABLE_ROWS = 1000
 _FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
+# The tools that appear on hovering would cover whatever is above a table, and a chart's legend. Here they
+# stand in a column beside it.
+TOOLS_BESIDE = """<style>
+[data-testid=stDataFrame] [data-testid=stElementToolbar] {top: 0 !important; inset-inline: 100% auto;
+  padding: 0}
+[data-testid=stDataFrame] [data-testid=stElementToolbarButtonContainer] {flex-direction: column; padding: 0}
+[data-testid=stPlotlyChart] .modebar-container {left: 26px}
+</style>"""
 _SHAPES = {"share": "%", "chance": ".1e", "seconds": ".4f"}
 
 

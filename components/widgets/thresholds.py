@@ -6,11 +6,15 @@ from typing import Any
 import streamlit as st
 
 from components.session import state
+from components.text import plain
 from components.widgets.bound import bound
-from mining.algorithms import ALGORITHMS
-from mining.proposals import loosened
+from mining.algorithms import ALGORITHMS, usual_kind
+from mining.analysis.exploration.advice import Offer
+from mining.errors import InputError
+from mining.proposals import share_for
 from mining.study import Study
-from mining.text.words import counted, number, percent, share_of
+from mining.text.rules import bound_words
+from mining.text.words import number, share_of
 from mining.thresholds import Thresholds
 
 _DECADE = ("1", "1.2", "1.5", "2", "2.5", "3", "4", "5", "6", "7", "8", "9")
@@ -18,14 +22,18 @@ _LIFTS = (0.0, 0.5, 1.0, 1.1, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 7.5, 10.0, 15.0
 _LENGTHS = (*range(1, 11), math.inf)
 
 
-def sidebar(study: Study) -> None:
+def sidebar(study: Study, finds_support: bool = False) -> None:
     """All the sliders, once in a run however many of its views use them."""
     if not st.session_state.sliders_drawn:
         st.session_state.sliders_drawn = True
         with st.sidebar:
-            support(study)
+            if finds_support:
+                st.caption("The best rules find their own support.")
+            else:
+                support(study)
             strength(study)
             length(study)
+            right_side(study)
             if study.has_receipts:
                 algorithm(study)
 
@@ -33,28 +41,29 @@ def sidebar(study: Study) -> None:
 def support(study: Study) -> None:
     n, count = study.n, study.thresholds.least_count(study.n)
     shares = [float(f"{step}e{power}") for power in range(-10, 0) for step in _DECADE] + [1.0]
-    # Each stop is a different count, and stands for the roundest share that gives it.
+    # Each stop is a different count, and stands for the roundest share that gives it, or the one set.
     stops = {Thresholds(min_support=share).least_count(n): share for share in shares}
     if not study.has_receipts:
         least = study.opened.thresholds.least_count(n)
-        stops = {least: least / n} | {stop: share for stop, share in stops.items() if stop >= least}
-    share = study.thresholds.min_support or count / n
-    stops = {stop: stop / max(n, 1) for stop in _visited(f"counts of {n}", count)} | stops
+        stops = {least: share_for(least, n)} | {stop: share for stop, share in stops.items() if stop >= least}
+    visited = st.session_state.setdefault(f"visited counts of {n}", {})
+    visited[count] = share = study.thresholds.min_support or stops.get(count) or share_for(count, n)
+    stops |= visited
     bound(
         st.select_slider,
         "Minimum support",
         count,
-        lambda stop: change(study, min_support=stops[stop]),
+        lambda stop: change(study, **{"min_support": stops[stop]} if stop <= n else {"min_count": stop}),
         options=sorted(stops),
-        format_func=lambda stop: f"{percent(stops[stop])} · {counted(stop, 'basket')}",
+        format_func=lambda stop: bound_words("support", stops[stop]),
         help="How many baskets must hold all the items of a rule. Lower finds rarer rules, and many more.",
     )
     left, right = st.columns(2)
     bound(
         left.number_input,
         "Percent",
-        float(f"{share * 100:.4g}"),
-        lambda typed: change(study, min_support=share_of(typed)),
+        _percentage(share),
+        lambda typed: change(study, min_support=share_of(_within(typed, 0, 100, "Support", "%"))),
         step=0.01,
         format="%g",
     )
@@ -62,7 +71,7 @@ def support(study: Study) -> None:
         right.number_input,
         "Baskets",
         count,
-        lambda typed: change(study, min_count=typed),
+        lambda typed: change(study, min_count=_within(typed, 1, n, "Support", " baskets")),
         step=1,
     )
 
@@ -87,6 +96,38 @@ def strength(study: Study) -> None:
         format_func=lambda stop: f"{number(stop, 10)}×" if stop else "any",
         help="How many times its usual rate the right side must reach. 1× is no more than usual.",
     )
+    left, right = st.columns(2)
+    bound(
+        left.number_input,
+        "Confidence %",
+        _percentage(confidence),
+        lambda typed: change(study, min_confidence=share_of(_within(typed, 0, 100, "Confidence", "%"))),
+        step=1.0,
+        format="%g",
+    )
+    bound(
+        right.number_input,
+        "Lift",
+        float(lift),
+        lambda typed: change(study, min_lift=_within(typed, 0, study.n, "Lift", " in this data")),
+        step=0.1,
+        format="%g",
+    )
+
+
+def right_side(study: Study) -> None:
+    most = study.thresholds.max_consequent or math.inf
+    bound(
+        st.segmented_control,
+        "Most items on the right",
+        most,
+        lambda stop: change(study, max_consequent=_finite(stop)),
+        options=sorted({1, 2, 3, most, math.inf}),
+        format_func=lambda stop: str(_finite(stop) or "any"),
+        required=True,
+        width="stretch",
+        help="With 1, “pasta → sauce + basil” is left out. With any, every split of an itemset is a rule.",
+    )
 
 
 def length(study: Study) -> None:
@@ -104,36 +145,32 @@ def length(study: Study) -> None:
 
 
 def algorithm(study: Study) -> None:
+    def choose(name: str) -> None:
+        now, kinds = state.settings(), ALGORITHMS[name].kinds
+        unfit = [part for part in ("rules", "itemsets") if getattr(now, part).kind not in kinds]
+        state.change(algorithm=name, **{part: {"kind": None} for part in unfit})
+
     bound(
         st.selectbox,
         "Algorithm",
         study.settings.algorithm,
-        lambda name: state.change(algorithm=name),
+        choose,
         options=list(ALGORITHMS),
-        help="All give the same result. They differ in speed, which the Algorithms page measures.",
+        help="They differ in speed, which the Algorithms page measures, and not in what they count.",
     )
+    if (kind := usual_kind(study.settings.algorithm)) != "frequent":
+        st.caption(
+            f"This one finds {kind} itemsets. A rule is left out if all its baskets share a further item."
+        )
 
 
-def offer_looser(study: Study) -> None:
-    """Stand in for an empty result: name thresholds that would give some rules, and offer to set them."""
-    if not study.has_receipts:
-        st.info("No saved rule reaches these thresholds. Lower confidence or lift.", icon=":material/info:")
-        return
-    wanted = study.thresholds
-    if (looser := study.of_baskets(loosened, wanted)) is None:
-        st.info("No threshold gives a rule here: the items that are allowed are never bought together.")
-        return
-    count = looser.least_count(study.n)
-    st.info(
-        f"No rule reaches these thresholds. Some do at a support of {percent(count / study.n)} "
-        f"({counted(count, 'basket')}), a confidence of {percent(looser.min_confidence)} "
-        f"and a lift of {number(looser.min_lift)}.",
-        icon=":material/info:",
-    )
-    moved = {
-        name: value for name, value in vars(looser).items() if value not in (None, getattr(wanted, name))
-    }
-    st.button("Use these thresholds", type="primary", on_click=change, args=[study], kwargs=moved)
+def offer(study: Study, way_out: Offer) -> None:
+    """Stand in for an empty result: say why, and offer thresholds that would give some rules."""
+    st.info(plain(way_out.words), icon=":material/info:")
+    if way_out.changes:
+        st.button(
+            "Use these thresholds", type="primary", on_click=change, args=[study], kwargs=way_out.changes
+        )
 
 
 def change(study: Study, **changes: Any) -> None:
@@ -146,6 +183,16 @@ def _visited(slider: str, stop: Any) -> set[Any]:
     stops = st.session_state.setdefault(f"visited {slider}", set())
     stops.add(stop)
     return stops
+
+
+def _within(typed: Any, least: int, most: int, what: str, unit: str) -> Any:
+    if not least <= typed <= most:
+        raise InputError(f"{what} goes from {least:,} to {most:,}{unit}, so it stays as it was.")
+    return typed
+
+
+def _percentage(share: float) -> float:
+    return float(f"{share * 100:.10g}")
 
 
 def _finite(stop: float) -> int | None:

@@ -103,6 +103,11 @@ ALGORITHMS = {
 }
 
 
+def usual_kind(name: str) -> str:
+    """The kind of itemset that an algorithm lists when none is asked for."""
+    return ALGORITHMS[name].kinds[0] if name in ALGORITHMS else KINDS[0]
+
+
 def algorithm_for(name: str, kind: str) -> Algorithm:
     """The registry's entry, if it can list that kind of itemset."""
     if name not in ALGORITHMS:

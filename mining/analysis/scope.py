@@ -16,14 +16,19 @@ from mining.errors import InputError, TooManyPatterns
 from mining.library.datasets import Dataset, Mined
 from mining.reading import Reading, ReadOptions
 from mining.slices import Slice
-from mining.text.words import counted, percent
+from mining.text.rules import support_words
+from mining.text.words import counted
 from mining.thresholds import Thresholds
 
 if TYPE_CHECKING:
+    from mining.analysis.exploration.adjusted import Adjuster
     from mining.itemsets import Itemsets
     from mining.rules import Rules
 
 T = TypeVar("T")
+
+# A rule or itemset takes some 200 bytes. The rest is for the search, its filtered copies and the baskets.
+_BYTES_A_PATTERN = 800
 
 
 @options
@@ -113,11 +118,35 @@ class Scope:
     @property
     def thresholds(self) -> Thresholds:
         """Those of the settings, or else starting values that suit the data."""
-        from mining.proposals import starting_thresholds
-
         if self.settings.thresholds or not self.has_receipts:
             return self.settings.thresholds or self.opened.thresholds
-        return self.usual_thresholds or self.of_baskets(starting_thresholds)
+        return self.usual_thresholds or self.derived(_first_thresholds)
+
+    @property
+    def adjuster(self) -> "Adjuster":
+        """What gives some rules of these baskets their adjusted lift."""
+        from mining.analysis.exploration.adjusted import Adjuster
+
+        return self.of_baskets(Adjuster)
+
+    @property
+    def budget(self) -> int:
+        """The most itemsets or rules in one result: the job's budget, or fewer where memory is short."""
+        return max(int(min(self.job.budget, self.cache.room / _BYTES_A_PATTERN)), 1)
+
+    def mine(self, what: str, thresholds: Thresholds, kind: str | None, job: Job) -> Any:
+        """Mine "rules" or "itemsets", and keep nothing. With no `kind`, the algorithm's usual one."""
+        from mining import itemsets, rules
+        from mining.algorithms import usual_kind
+
+        job = job.twin(budget=min(job.budget, self.budget))
+        if isinstance(self.opened, Mined):
+            return getattr(self.opened, what)(thresholds, kind=kind, job=job)
+        miner = rules.mine_rules if what == "rules" else itemsets.mine_itemsets
+        algorithm = self.settings.algorithm
+        return miner(
+            self.baskets, thresholds, algorithm=algorithm, kind=kind or usual_kind(algorithm), job=job
+        )
 
     def rules(self, kind: str | None = None) -> "Rules":
         return self._patterns("rules", self.thresholds, kind)
@@ -165,8 +194,9 @@ class Scope:
         count = found.thresholds.least_count(found.n)
         if self.on_excess and count > wanted.least_count(found.n):
             self.on_excess(
-                f"These settings give more than {self.job.budget:,} itemsets or rules. This is the complete "
-                f"result at a support that fits: {percent(count / found.n)}, or {counted(count, 'basket')}."
+                f"These settings give more than {self.budget:,} itemsets or rules, so none in fewer than "
+                f"{counted(count, 'basket')} was searched. This is the complete result at a support that "
+                f"fits: {support_words(count, found.n)}. A lower maximum length reaches rarer ones."
             )
         return found
 
@@ -181,20 +211,16 @@ def _sliced(scope: Scope) -> Baskets:
     return baskets
 
 
+def _first_thresholds(scope: Scope) -> Thresholds:
+    from mining.analysis.exploration.start import first_thresholds
+
+    return first_thresholds(scope.adjuster, scope.job)
+
+
 def _mined(scope: Scope, what: str, kind: str | None) -> Any:
-    from mining import itemsets, rules
-    from mining.search.budget import NoCountFits
-
-    def mine(thresholds: Thresholds) -> Any:
-        if isinstance(scope.opened, Mined):
-            return getattr(scope.opened, what)(thresholds, kind=kind, job=scope.job)
-        miner = rules.mine_rules if what == "rules" else itemsets.mine_itemsets
-        algorithm = scope.settings.algorithm
-        return miner(scope.baskets, thresholds, algorithm=algorithm, kind=kind or "frequent", job=scope.job)
-
     try:
-        return mine(scope.thresholds)
+        return scope.mine(what, scope.thresholds, kind, scope.job)
     except TooManyPatterns as error:
-        if scope.on_excess is None or isinstance(error, NoCountFits):
+        if scope.on_excess is None:
             raise
-        return mine(scope.thresholds.changed(min_count=error.min_count))
+        return scope.mine(what, scope.thresholds.changed(min_count=error.min_count), kind, scope.job)

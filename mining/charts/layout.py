@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 Points = NDArray[np.float64]
 
-_FILL = 0.42  # Boxes may take this share of the canvas; the rest leaves the arrows visible.
+FILL = 0.42  # Boxes may take this share of the canvas; the rest leaves the arrows visible.
 _GAP = 26  # Boxes try to keep this far apart.
 _SPAN = np.array([130, 90])  # A component spreads no further than this, times the root of its nodes.
 _LINK = 600  # The area that each end of a link adds to its component's tile.
@@ -25,7 +25,7 @@ def arrange(graph: nx.Graph, boxes: Points, width: int, least_height: int) -> tu
 
     A node marked `junction` has no place of its own, and sits among its neighbours.
     """
-    height = max(least_height, int(boxes.prod(axis=1).sum() / _FILL / width))
+    height = max(least_height, int(boxes.prod(axis=1).sum() / FILL / width))
     junctions = [node for node, junction in graph.nodes(data="junction") if junction]
     items = np.setdiff1d(np.arange(len(boxes)), junctions)
     centres = np.zeros_like(boxes)

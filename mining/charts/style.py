@@ -14,7 +14,11 @@ GREY = "#8d96a3"
 PALETTE = [BLUE, ORANGE, GREEN, PINK, RED, SKY, "#b3a51f", "#8468c9"]
 SCALE = [[0.0, "#a9d3f0"], [0.5, BLUE], [1.0, "#5a3fb0"]]
 _AXIS = {"automargin": True, "tickfont": {"size": 14}}
-CONFIG = {"displaylogo": False, "showSendToCloud": False}
+CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"],
+}
 
 
 def label(text: str, width: int | None = None) -> str:
@@ -38,7 +42,7 @@ def figure(*traces: Any, height: int = 420, **layout: Any) -> go.Figure:
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.0, "x": 0, "font": {"size": 14}},
-        "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": GREY, "activecolor": BLUE},
+        "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": GREY, "activecolor": BLUE, "orientation": "v"},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
     }

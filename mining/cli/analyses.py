@@ -57,6 +57,8 @@ def _command(analyses: list[Analysis]) -> Callable[..., None]:
         cluster: Annotated[Cluster | None, spark],
     ) -> None:
         analysis = _meant(analyses, typed, [name for name, on in asked.items() if on])
+        if typed.get("rules", {}).get("best"):
+            _leave_to_search(typed["thresholds"], call)
         call.choose(**{part: typed[part] for part in analysis.all_parts})
         if typed.get("thresholds") and "thresholds" not in analysis.parts(call.over(call.saved)):
             raise InputError(
@@ -66,6 +68,14 @@ def _command(analyses: list[Analysis]) -> Callable[..., None]:
 
     command.__doc__ = first.__doc__
     return command
+
+
+def _leave_to_search(thresholds: Given, call: Invocation) -> None:
+    """The best rules find their own support, and need no confidence unless one is asked for."""
+    for name in thresholds.keys() & {"min_support", "min_count"}:
+        raise InputError(f"--best finds its own support. Leave out {flag(name)}.")
+    if not call.saved.thresholds:
+        thresholds.setdefault("min_confidence", 0)
 
 
 def _top(top: Top = None) -> int | None:
@@ -95,6 +105,8 @@ def _run(
         result, (_, scope) = study.result(analysis.name), study.scope_of(analysis.name)
         for remark in analysis.remarks(scope, result):
             note(remark)
+        if analysis.name == "rules":
+            _suggest(scope, result)
         if "charges" in analysis.parts(scope.settings) and (line := left_out(scope).sentence):
             note(f"{line} Let them in with --include-charges.")
         whole = analysis.table(scope, result)
@@ -107,6 +119,22 @@ def _run(
         table = whole.head(rows)
         shown = analysis.for_people(result, table) if output.format == "table" else table
     output.write(shown, study, analysis, getattr(result, "total", len(whole)), call.inputs)
+
+
+def _suggest(study: Study, rules: Any) -> None:
+    """The flags that give what a list of rules lacks."""
+    from mining.analysis.exploration import advice
+
+    chosen = study.settings.rules
+    if len(rules):
+        if advice.several_on_the_right(study, rules):
+            note("--max-consequent none lists them.")
+        return
+    changes = {} if len(rules.mined) else advice.way_out(study, rules).changes
+    tries = [" ".join(f"{flag(name)} {value}" for name, value in changes.items())] if changes else []
+    tries += [] if chosen.best or not (changes or chosen.items) else ["--best 20"]
+    if tries:
+        note(f"Try {', or '.join(tries)}.")
 
 
 def _save_itemsets(study: Study, found: Any, path: Path, call: Invocation) -> None:

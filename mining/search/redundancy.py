@@ -18,7 +18,7 @@ _RULES_AT_ONCE = 1 << 16
 
 
 def redundant(
-    antecedents: Rows, consequents: Rows, counts: Counts, counter: Counter, job: Job
+    antecedents: Rows, consequents: Rows, counts: Counts, counter: Counter, job: Job, gain: float
 ) -> NDArray[np.bool_]:
     """Rules of one shape are taken together as a matrix, a limited number at a time."""
     found = np.zeros(len(antecedents), np.bool_)
@@ -30,7 +30,9 @@ def redundant(
             left, right = (
                 side.take(rules).ids.reshape(len(rules), -1) for side in (antecedents, consequents)
             )
-            found[rules] = _outdone(left, right, counts.antecedent[rules], counts.both[rules], counter, job)
+            found[rules] = _outdone(
+                left, right, counts.antecedent[rules] * gain, counts.both[rules], counter, job
+            )
     return found
 
 

@@ -11,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from mining.algorithms.kernels.output import Overflow
+from mining.baskets import Baskets
 from mining.core.docstrings import lists_parameters
 from mining.core.job import Job, job_or_new
 from mining.core.results import Result
@@ -183,6 +184,20 @@ class Rules(Result):
     counts: Counts
     thresholds: Thresholds
 
+    @classmethod
+    def one(cls, baskets: Baskets, left: Iterable[str], right: Iterable[str], counts: Counts) -> Self:
+        """A rule that was counted, not mined."""
+        rights = baskets.ids_of(right).tolist()
+        ids = sorted(
+            [*baskets.ids_of(left).tolist(), *rights], key=lambda item: (baskets.counts[item], -item)
+        )
+        thresholds = Thresholds(min_count=1, min_confidence=0, max_consequent=None)
+        itemsets = Itemsets.from_rows(
+            Rows.from_lists([ids]), counts.both, counts.n, baskets.dtype, thresholds
+        )
+        pool = Rows.from_lists([[item for item in ids if item in rights]])
+        return cls(itemsets, np.zeros(1, np.int32), pool, slice(None), counts, thresholds)
+
     def __len__(self) -> int:
         return len(self.origins)
 
@@ -278,9 +293,14 @@ class Rules(Result):
         """The `k` strongest rules by a measure, `count` or `length`, strongest first."""
         return self.take(top_rows(strength(by, self.measure(by)), self.counts.both, k))
 
-    def redundant(self, job: Job | None = None) -> NDArray[np.bool_]:
-        """Which rules are no more confident than one with the same consequent and a smaller antecedent."""
-        return redundant(self.antecedents, self.consequents, self.counts, self.itemsets.counter, job or Job())
+    def redundant(self, job: Job | None = None, gain: float = 1) -> NDArray[np.bool_]:
+        """Which rules are no more confident than one with the same consequent and a smaller antecedent.
+
+        With a `gain`, a rule must be over that many times as confident to escape.
+        """
+        return redundant(
+            self.antecedents, self.consequents, self.counts, self.itemsets.counter, job or Job(), gain
+        )
 
     def to_polars(self, measures: Iterable[str] = USUAL_MEASURES) -> pl.DataFrame:
         """A row for each rule: `antecedent`, `consequent`, `count`, then the `measures`."""

@@ -19,12 +19,14 @@ def number(value: float, digits: int = 2) -> str:
 
 
 def percent(share: float, digits: int = 2) -> str:
-    """A share as a percentage, which reads 100% only when it is.
+    """A share as a percentage, which reads 100% only when it is. An exact half is not rounded away.
 
-    >>> percent(0.6234), percent(0.0045), percent(0.9996)
-    ('62%', '0.45%', '99.9%')
+    >>> percent(0.6234), percent(0.0045), percent(0.9996), percent(0.125)
+    ('62%', '0.45%', '99.9%', '12.5%')
     """
     text = number(share * 100, digits)
+    if (finer := number(share * 100, digits + 1)).endswith("5") and finer == number(share * 100, 12):
+        text = finer
     return f"{math.floor(share * 1000) / 10}%" if text == "100" and share < 1 else f"{text}%"
 
 

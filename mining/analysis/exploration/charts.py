@@ -6,10 +6,10 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from mining.analysis.exploration.matrices import Grid
+from mining.analysis.exploration.matrices import Grid, Groups
 from mining.charts.style import BLUE, GREY, ORANGE, PINK, faded, figure, label
 from mining.measures import COLUMNS
-from mining.text.rules import figure_of, figures, headline
+from mining.text.rules import figures, headline
 from mining.text.words import counted, shortened
 
 _MOST_FOR_SVG = 1000
@@ -35,54 +35,83 @@ def scatter(rules: pl.DataFrame, x: str = "support", y: str = "confidence", by: 
 
 
 def item_matrix(grid: Grid, by: str = "lift") -> go.Figure:
-    """A square for a rule between two items, and a diamond where they meet only in longer rules."""
-    cells = grid.cells.rows(named=True)
-    hover = [f"{_hover(cell, by)}<br>{counted(len(cell['rules']), 'rule')} with these two" for cell in cells]
-    pairs = np.array([len(cell["antecedent"] + cell["consequent"]) == 2 for cell in cells])
-    shapes = {"symbol": np.where(pairs, "square", "diamond"), "size": np.where(pairs, 20, 11)}
-    return _grid(grid, hover, shapes | _colors(grid.cells[by]), row_height=24)
+    """A square in the colour of the rule between two items, and a ring where only longer rules hold them."""
+    cells = grid.cells.with_row_index("at")
+    own, others = cells.filter(pl.col("count").is_not_null()), cells.filter(pl.col("count").is_null())
 
+    def hover(cell: dict[str, Any]) -> str:
+        if cell["count"]:
+            return f"{_hover(cell, by)}<br>{counted(len(cell['rules']), 'rule')} with these two"
+        pair = " and ".join(
+            label(name, 60) for name in (grid.rows[cell["row"]], grid.columns[cell["column"]])
+        )
+        return f"<b>{pair}</b><br>Only with further items, in {counted(len(cell['rules']), 'rule')}"
 
-def grouped_matrix(grid: Grid, by: str = "lift") -> go.Figure:
-    """A balloon for each group and consequent: the larger, the more baskets behind its median rule."""
-    hover = [
-        f"<b>{label(grid.rows[cell['row']], 60)} → {label(grid.columns[cell['column']], 60)}</b><br>"
-        f"{counted(len(cell['rules']), 'rule')}; medians: {counted(int(cell['count']), 'basket')}, "
-        f"{COLUMNS[by].label} {figure_of(by, cell[by])}"
-        for cell in grid.cells.iter_rows(named=True)
-    ]
-    counts = grid.cells["count"].to_numpy()
-    sizes = 6 + 21 * np.sqrt(counts / counts.max(initial=1))
-    return _grid(grid, hover, {"size": sizes, **_colors(grid.cells[by])}, row_height=30)
-
-
-def _grid(grid: Grid, hover: list[str], marker: dict[str, Any], row_height: int) -> go.Figure:
     # Markers, since a click on a heatmap tells the page nothing.
-    cells = go.Scatter(
-        x=grid.cells["column"].to_numpy(),
-        y=grid.cells["row"].to_numpy(),
-        mode="markers",
-        marker=marker | {"opacity": 1, "line": {"width": 0}},
-        customdata=np.arange(grid.cells.height),
-        hovertext=hover,
-        hoverinfo="text",
-    )
+    def marks(cells: pl.DataFrame, **marker: Any) -> go.Scatter:
+        return go.Scatter(
+            x=cells["column"].to_numpy(),
+            y=cells["row"].to_numpy(),
+            mode="markers",
+            marker=marker | {"opacity": 1},
+            customdata=cells["at"].to_numpy(),
+            hovertext=[hover(cell) for cell in cells.iter_rows(named=True)],
+            hoverinfo="text",
+            showlegend=False,
+        )
+
     slant = 5 * min(max(map(len, grid.columns), default=0), 28) + 50
     return figure(
-        cells,
-        height=max(row_height * len(grid.rows), 150) + slant + 10,
+        marks(others, symbol="circle-open", size=8, color=GREY),
+        marks(own, symbol="square", size=19, line={"width": 0}, **_colors(own[by])),
+        height=max(23 * len(grid.rows), 150) + slant + 10,
         margin={"t": slant},
-        xaxis=_names(grid.columns, 28, "…also hold")
+        xaxis=_names([shortened(name, 28) for name in grid.columns], "…also hold")
         | {"side": "top", "tickangle": -40, "range": [-0.7, max(len(grid.columns), 8) - 0.3]},
-        yaxis=_names(grid.rows, 48, "Baskets with…") | {"range": [len(grid.rows) - 0.4, -0.6]},
+        yaxis=_names([shortened(name, 40) for name in grid.rows], "Baskets with…")
+        | {"range": [len(grid.rows) - 0.4, -0.6]},
     )
 
 
-def _names(names: list[str], most: int, title: str) -> dict[str, Any]:
+def rule_groups(groups: Groups, by: str = "lift") -> go.Figure:
+    """A row for each group and a dot for each of its rules: further right if stronger, larger if commoner."""
+    rules = groups.rules.reverse()
+    across, counts = _finite(rules[by]), rules["count"].to_numpy()
+    # Rules of one strength would hide each other on a line.
+    offsets = np.random.default_rng(0).uniform(-0.22, 0.22, rules.height)
+    dots = go.Scatter(
+        x=across,
+        y=rules["row"].to_numpy() + offsets,
+        mode="markers",
+        marker={
+            "size": 5 + 13 * np.sqrt(counts / counts.max(initial=1)),
+            "opacity": 0.75,
+            "line": {"width": 0},
+            **_colors(rules["lift" if by == "confidence" else "confidence"]),
+        },
+        customdata=rules["rule"].to_numpy(),
+        hovertext=np.array([_hover(rule, by) for rule in rules.iter_rows(named=True)], object),
+        hoverinfo="text",
+    )
+    names = []
+    for items, size in zip(groups.names, np.bincount(rules["row"]), strict=True):
+        more = f" +{len(items) - 2}" if items[2:] else ""
+        names.append(
+            f"{', '.join(shortened(item, 24) for item in items[:2])}{more} · {counted(size, 'rule')}"
+        )
+    return figure(
+        dots,
+        height=max(30 * len(names), 150) + 70,
+        xaxis=_axis(by, across) | {"autorange": "reversed" if COLUMNS[by].lower_is_stronger else True},
+        yaxis=_names(names, "Rules that lead to…") | {"range": [len(names) - 0.4, -0.6]},
+    )
+
+
+def _names(names: list[str], title: str) -> dict[str, Any]:
     return {
         "title": title,
         "tickvals": list(range(len(names))),
-        "ticktext": [label(shortened(name, most)) for name in names],
+        "ticktext": [label(name) for name in names],
         "tickfont": {"size": 13},
         "ticklabeloverflow": "allow",
         "showgrid": True,

@@ -4,7 +4,7 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -13,16 +13,18 @@ import networkx as nx
 import numpy as np
 import polars as pl
 
+from mining.analysis.exploration.best import WORTH_AN_ITEM
 from mining.analysis.exploration.ranking import Listing
 from mining.baskets import UNCATEGORISED
 from mining.core.rows import ids_of
-from mining.measures import COLUMNS, support
+from mining.measures import COLUMNS, Floats, support
 from mining.rules import Rules
 from mining.text.rules import headline
 from mining.text.words import top_of
 
 TOP = 50
 _MOST_LINES_AN_ITEM = 4
+_CANDIDATES = 10  # For each rule that is drawn.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -43,6 +45,7 @@ class RuleGraph:
     by: str
     focus: str | None
     longest: int | None
+    skips: bool
 
     @property
     def caption(self) -> str:
@@ -50,8 +53,9 @@ class RuleGraph:
         which = top_of(self.rules.height, self.total, "rule")
         which += f" with {self.focus}" if self.focus else ""
         which += f" of up to {self.longest} items" if self.longest else ""
+        skipped = ", less those that add little to a simpler one" if self.skips else ""
         return (
-            f"Showing {which}, by {COLUMNS[self.by].label}. "
+            f"Showing {which}, by {COLUMNS[self.by].label}{skipped}. "
             "An arrow reads “baskets with this also hold that”, and is thicker for a stronger rule. "
             "A diamond joins items that a rule needs together. A larger dot is in more baskets."
         )
@@ -66,7 +70,7 @@ class RuleGraph:
                 elif value is None or not math.isfinite(value):
                     del data[name]
         file = io.BytesIO()
-        nx.write_graphml(graph, file, named_key_ids=True)
+        nx.write_graphml(graph, file)
         return file.getvalue()
 
 
@@ -77,20 +81,26 @@ def rule_graph(
     focus: str | None = None,
     categories: pl.Series | None = None,
     untangle: bool = True,
+    fitting: Callable[[pl.DataFrame], int] = len,
+    adjusted: Callable[[Rules], Floats] | None = None,
 ) -> RuleGraph:
     """The `top` rules by a measure, or with `focus` the top of those that hold that item.
 
     `categories` has one for each item id, as a level of `Baskets.catalog` does. The top rules are often long
-    variations on a few items; `untangle` then takes the top of the shorter rules instead.
+    variations on a few items; `untangle` skips those that add little to a simpler rule, and takes shorter
+    ones if need be. `fitting` says how many there is room for, and `adjusted` gives their adjusted lift.
     """
     listing = rules if isinstance(rules, Listing) else Listing(rules)
     if focus is not None:
         listing = listing.where(anywhere=focus)
-    strongest, longest = listing.top(top, by), None
-    for length in (3, 2) if untangle else ():
-        if _tangled(strongest) and len(shorter := listing.take(listing.rules.lengths <= length)) > top // 6:
-            strongest, longest, listing = shorter.top(top, by), length, shorter
+    strongest, longest, skips = (
+        _untangled(listing, top, by) if untangle else (listing.top(top, by), None, False)
+    )
+    total = int(np.count_nonzero(listing.rules.lengths <= longest)) if longest else len(listing)
     table = strongest.to_polars(["support", "confidence", "lift", by])
+    if adjusted:
+        table = table.with_columns(adjusted_lift=adjusted(strongest.rules))
+    table = table.head(fitting(table))
     rows = table.rows(named=True)
     items = _items(rows, listing.rules, categories)
     graph = nx.DiGraph()
@@ -101,7 +111,26 @@ def rule_graph(
     ranks = table[by].rle_id().to_list()
     for at, rule in enumerate(rows):
         _add_rule(graph, keys, rule | {"rule": at, "rank": 1 - (ranks[at] + 1) / (ranks[-1] + 1.5)})
-    return RuleGraph(graph, table, items, _communities(items), len(listing), by, focus, longest)
+    return RuleGraph(graph, table, items, _communities(items), total, by, focus, longest, skips)
+
+
+def _untangled(listing: Listing, top: int, by: str) -> tuple[Listing, int | None, bool]:
+    """The rules to draw, the length that they were held to, and whether any were skipped for adding little.
+
+    A best seller rides along with every strong pair, and would tie them all into one community.
+    """
+    longest, lengths = None, listing.rules.lengths
+    for length in (3, 2, None):
+        candidates = listing.top(_CANDIDATES * top, by)
+        rows = np.flatnonzero(~candidates.rules.redundant(gain=WORTH_AN_ITEM))[:top]
+        rows = rows if len(rows) else np.arange(min(top, len(candidates)))
+        strongest = candidates.take(rows)
+        starved = len(rows) < top and len(candidates) < len(listing)
+        if not (length and (starved or _tangled(strongest)) and (lengths <= length).sum() > top // 6):
+            break
+        listing, longest, lengths = listing.take(lengths <= length), length, lengths[lengths <= length]
+    considered = rows[-1] + 1 if len(rows) == top else len(candidates)
+    return strongest, longest, considered > len(rows)
 
 
 def _tangled(listing: Listing) -> bool:

@@ -1,9 +1,8 @@
-"""Many rules in one grid: item against item, and groups of like antecedents against consequents.
+"""Many rules at a glance: item against item, and in groups by the family of items that they lead to.
 
-Both take a table of rules, strongest first. The grouped matrix follows that of arulesViz.
+Both take a table of rules, strongest first.
 """
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,28 +26,50 @@ class Grid:
         return self.cells["rules"].gather(cells).explode().unique().sort().to_list()
 
 
-def item_matrix(rules: pl.DataFrame, rows: int = 22, columns: int = 18) -> Grid:
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """`rules` are those of the groups that have `names`, each with its `row` and its position, `rule`."""
+
+    names: list[list[str]]
+    rules: pl.DataFrame
+    total: int
+
+    def rules_beside(self, rules: list[int]) -> list[int]:
+        """All the rules in the groups of these."""
+        rows = self.rules.filter(pl.col("rule").is_in(rules))["row"].to_list()
+        return self.rules.filter(pl.col("row").is_in(rows))["rule"].to_list()
+
+
+def item_matrix(rules: pl.DataFrame, rows: int = 20, columns: int = 20) -> Grid:
     """A cell holds the rules with the row's item on the left and the column's on the right.
 
-    It also has the columns of the rule between just those two items or, with none, of the strongest.
+    It also has the columns of the rule between just those two items, which are null if there is none.
+    The items are those with the most and the strongest links.
     """
-    pairs = (
-        rules.select(left="antecedent", right="consequent", longer=_LENGTH > 2)
-        .with_row_index("rule")
-        .explode("left")
-        .explode("right")
+    links = (
+        _links(rules)
+        .group_by("left", "right", maintain_order=True)
+        .agg(rules="rule", own=pl.col("rule").filter(~pl.col("longer")).first())
     )
-    rights = pairs["right"].unique(maintain_order=True).head(columns)
-    shown = pairs.join(_numbered(rights, "column"), "right", maintain_order="left")
-    lefts = shown["left"].unique(maintain_order=True).head(rows)
-    shown_rule = pl.col("rule").get(pl.col("longer").arg_min()).alias("shown")
-    cells = _cells(shown.join(_numbered(lefts, "row"), "left", maintain_order="left"), shown_rule)
+    # A link that needs further items says little about the two, and counts for little.
+    weight = (
+        pl.when(pl.col("own").is_null()).then(0.1).otherwise(1) / (pl.col("rules").list.first() + 10).sqrt()
+    )
+
+    def foremost(table: pl.DataFrame, side: str, most: int) -> pl.Series:
+        totals = table.group_by(side, maintain_order=True).agg(weight=weight.sum())
+        return totals.sort("weight", descending=True, maintain_order=True)[side].head(most)
+
+    cells = links.filter(pl.col("right").is_in(foremost(links, "right", columns).implode()))
+    lefts = foremost(cells, "left", rows)
+    cells = cells.join(lefts.to_frame().with_row_index("row"), "left", maintain_order="left")
+    rights = cells["right"].unique(maintain_order=True)
+    cells = cells.join(rights.to_frame().with_row_index("column"), "right", maintain_order="left")
     # Rows and columns that are filled alike go side by side, so that families of items show as blocks.
     filled = np.zeros((len(lefts), len(rights)))
-    filled[cells["row"], cells["column"]] = 1
+    filled[cells["row"], cells["column"]] = np.where(cells["own"].is_null(), 0.3, 1)
     down = _alike_together(filled)
-    with np.errstate(invalid="ignore"):  # An empty column has no mean row, and sorts last.
-        across = np.argsort(np.argsort(down) @ filled / filled.sum(axis=0), kind="stable")
+    across = np.argsort(np.argsort(down) @ filled / filled.sum(axis=0), kind="stable")
     cells = cells.with_columns(
         pl.col("row").replace_strict(down, range(len(down)), return_dtype=pl.Int64),
         pl.col("column").replace_strict(across, range(len(across)), return_dtype=pl.Int64),
@@ -56,40 +77,39 @@ def item_matrix(rules: pl.DataFrame, rows: int = 22, columns: int = 18) -> Grid:
     return Grid(
         lefts.gather(down).to_list(),
         rights.gather(across).to_list(),
-        cells.hstack(rules[cells["shown"]]),
-        pairs["left"].n_unique(),
-        pairs["right"].n_unique(),
+        cells.select("row", "column", "rules").hstack(rules.select(pl.all().gather(cells["own"]))),
+        links["left"].n_unique(),
+        links["right"].n_unique(),
     )
 
 
-def grouped_matrix(rules: pl.DataFrame, by: str, groups: int = 18, columns: int = 14) -> Grid:
-    """Antecedents that lead to the same consequents in like proportions form one row.
+def rule_groups(rules: pl.DataFrame, most: int = 15) -> Groups:
+    """A rule's group is the family of the first item on its right. The strongest groups come first.
 
-    A cell has the median of its rules' `count` and of their measure `by`.
+    Each item is in the family of its closest partner: the other side of its strongest rule of two items
+    or, with none, of its strongest longer one.
     """
-    table = rules.with_row_index("rule")
-    rights = table["consequent"].unique(maintain_order=True)
-    table = table.join(_numbered(rights.head(columns), "column"), "consequent", maintain_order="left")
-    lefts = table["antecedent"].unique(maintain_order=True)
-    table = table.join(_numbered(lefts, "left"), "antecedent", maintain_order="left")
-    # Ranks stand in for the measure, which may be infinite, or stronger when it is lower.
-    strengths = np.zeros((len(lefts), min(len(rights), columns)))
-    strengths[table["left"], table["column"]] = np.linspace(1, 0.25, table.height)
-    table = table.with_columns(group=_clusters(strengths, groups)[table["left"].to_numpy()])
-    found = table["group"].unique(maintain_order=True)
-    table = table.join(_numbered(found, "row"), "group", maintain_order="left")
-    names = [_group_name(part["antecedent"]) for part in table.partition_by("row")]
-    cells = _cells(table, pl.col(sorted({"count", by})).quantile(0.5, "lower"))
-    shown = [", ".join(side) for side in rights.head(columns).to_list()]
-    return Grid(names, shown, cells, len(names), len(rights))
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = _links(rules).with_columns(pl.col("left", "right").to_physical())
+    ends = pl.concat([links, links.rename({"left": "right", "right": "left"})], how="diagonal")
+    closest = ends.sort("longer", "rule", "right").unique("left", keep="first")
+    size = ends["left"].to_numpy().astype(np.int64).max(initial=0) + 1
+    ties = coo_array((np.ones(closest.height), (closest["left"], closest["right"])), (size, size))
+    families = connected_components(ties, directed=False)[1]
+    led_to = rules["consequent"].list.first()
+    table = rules.with_row_index("rule").with_columns(family=families[led_to.to_physical()], led_to=led_to)
+    found = table["family"].unique(maintain_order=True)
+    table = table.join(found.head(most).to_frame().with_row_index("row"), "family", maintain_order="left")
+    names = table.group_by("row").agg(pl.col("led_to").unique(maintain_order=True)).sort("row")
+    return Groups(names["led_to"].to_list(), table.drop("family", "led_to"), len(found))
 
 
-def _numbered(values: pl.Series, name: str) -> pl.DataFrame:
-    return values.to_frame().with_row_index(name)
-
-
-def _cells(table: pl.DataFrame, *figures: pl.Expr) -> pl.DataFrame:
-    return table.group_by("row", "column", maintain_order=True).agg(*figures, rules="rule")
+def _links(rules: pl.DataFrame) -> pl.DataFrame:
+    """A row for each item on a rule's left with each on its right."""
+    sides = rules.select(left="antecedent", right="consequent", longer=_LENGTH > 2)
+    return sides.with_row_index("rule").explode("left").explode("right")
 
 
 def _alike_together(filled: NDArray[np.float64]) -> NDArray[np.int64]:
@@ -98,23 +118,3 @@ def _alike_together(filled: NDArray[np.float64]) -> NDArray[np.int64]:
     if len(filled) < 3:
         return np.arange(len(filled))
     return leaves_list(linkage(filled, "average", "cosine", optimal_ordering=True))
-
-
-def _clusters(points: NDArray[np.float64], most: int) -> NDArray[np.int64]:
-    from scipy.cluster.vq import kmeans2
-
-    # By direction alone, or all the weak antecedents would gather in one group near the origin.
-    points = points / np.linalg.norm(points, axis=1, keepdims=True)
-    keys = (points @ np.random.default_rng(0).random(points.shape[1])).round(9)
-    distinct, alike = np.unique(keys, return_inverse=True)
-    if len(distinct) <= most:
-        return alike
-    with warnings.catch_warnings(action="ignore"):  # A cluster that ends up empty is just one row fewer.
-        return kmeans2(points, most, minit="++", rng=0)[1]
-
-
-def _group_name(antecedents: pl.Series) -> str:
-    """The two commonest items, and how many others there are."""
-    items = antecedents.explode().alias("item").value_counts().sort("count", "item", descending=[True, False])
-    rest = f" +{items.height - 2}" if items.height > 2 else ""
-    return ", ".join(items["item"].head(2)) + rest

@@ -9,24 +9,30 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
+import polars as pl
 
 from mining.analysis.exploration.graph import RuleGraph
-from mining.charts.layout import Points, arrange
-from mining.charts.style import GREY, PALETTE, faded, figure, label
+from mining.charts.layout import FILL, Points, arrange
+from mining.charts.style import BLUE, GREY, PALETTE, faded, figure, label
 from mining.text.rules import figures, headline
 from mining.text.words import counted, percent, shortened
 
 # Clears lines from behind a label. "Canvas" is the page's own colour, light or dark.
 _HALO = ", ".join(["0 0 3px Canvas"] * 3)
-_FONT = 13
-_LINE = 17
+_FONT = 12
+_LINE = 15
 _JUNCTION = 9
 _STROKES = [1.0, 1.6, 2.4, 3.4]
 _ARROW = faded(GREY, 0.5)
-_LEGEND = 84
+_LEGEND = 48
+# The canvas that a screen of 1280 by 720 pixels has room for, and the diameters of the dots.
+_WIDTH, _HEIGHT = 820, 420
+_SMALLEST, _LARGEST = 8, 24
+# Plotly fades all else when a mark is clicked, unless it is told what to do instead.
+_NO_FADING = {"unselected": {"marker": {"opacity": 1}}, "selected": {"textfont": {"color": BLUE}}}
 
 
-def network(graph: RuleGraph, color_by: str = "community", width: int = 820) -> go.Figure:
+def network(graph: RuleGraph, color_by: str = "community", width: int = _WIDTH) -> go.Figure:
     """No labels overlap at `width` pixels or more. `color_by` is "community" or "category".
 
     A dot's `customdata` starts with the name of its item.
@@ -37,7 +43,7 @@ def network(graph: RuleGraph, color_by: str = "community", width: int = 820) -> 
     sizes = _diameters(nodes)
     boxes = np.array([_box(*node) for node in zip(lines, sizes, strict=True)]).reshape(-1, 2)
     centres, height = arrange(
-        drawn.to_undirected(as_view=True), boxes, width, min(300 + 14 * len(nodes), 600)
+        drawn.to_undirected(as_view=True), boxes, width, min(260 + 14 * len(nodes), _HEIGHT)
     )
     above = np.array([_crowded_below(drawn, node, centres) for node in drawn], bool)
     dots = centres.copy()
@@ -48,19 +54,34 @@ def network(graph: RuleGraph, color_by: str = "community", width: int = 820) -> 
         if not node["junction"]
     ]
     axis = {"visible": False, "automargin": False}
+    # A community has no name but that of one of its dots, so only categories get a legend.
+    legend = _LEGEND if color_by == "category" else 0
     return figure(
         *_arrows(drawn, dots, sizes),
         _rule_marks(graph, drawn, dots),
         *(_dots(*group, graph.focus) for group in _groups(graph, items, color_by)),
-        height=height + _LEGEND,
-        margin={"l": 0, "r": 0, "t": 0, "b": _LEGEND},
+        height=height + legend,
+        margin={"l": 0, "r": 0, "t": 0, "b": legend},
         xaxis=axis | {"range": [0, width]},
         yaxis=axis | {"range": [height, 0]},
         legend={"y": 0, "yanchor": "top", "itemsizing": "constant", "itemclick": False, "font": {"size": 12}},
-        legend_title={"text": "Community around" if color_by == "community" else "", "side": "top"},
+        showlegend=bool(legend),
         dragmode="pan",
         hovermode="closest",
     )
+
+
+def fitting(rules: pl.DataFrame) -> int:
+    """How many of the first rules fit one screen."""
+    seen: set[str] = set()
+    area = 0.0
+    for at, (left, right) in enumerate(rules.select("antecedent", "consequent").rows()):
+        area += sum(math.prod(_box(_wrap(name), _LARGEST * 0.8)) for name in {*left, *right} - seen)
+        area += math.prod(_box([], _JUNCTION)) if len(left + right) > 2 else 0
+        seen.update(left + right)
+        if at and area > FILL * _WIDTH * _HEIGHT:
+            return at
+    return rules.height
 
 
 def _crowded_below(drawn: nx.DiGraph, node: int, centres: Points) -> bool:
@@ -88,7 +109,12 @@ def _ems(letter: str) -> float:
 
 def _diameters(nodes: list[dict[str, Any]]) -> list[float]:
     most = max((node["count"] for node in nodes if not node["junction"]), default=1)
-    return [_JUNCTION if node["junction"] else 9 + 21 * math.sqrt(node["count"] / most) for node in nodes]
+    return [
+        _JUNCTION
+        if node["junction"]
+        else _SMALLEST + (_LARGEST - _SMALLEST) * math.sqrt(node["count"] / most)
+        for node in nodes
+    ]
 
 
 def _arrows(drawn: nx.DiGraph, dots: Points, sizes: list[float]) -> list[go.Scatter]:
@@ -111,9 +137,9 @@ def _arrows(drawn: nx.DiGraph, dots: Points, sizes: list[float]) -> list[go.Scat
                 mode="lines+markers",
                 line={"width": stroke, "color": _ARROW},
                 marker=head | {"color": GREY, "opacity": 1, "line": {"width": 0}},
-                unselected={"marker": {"opacity": 1}},
                 hoverinfo="skip",
                 showlegend=False,
+                **_NO_FADING,
             )
         )
     return traces
@@ -144,6 +170,7 @@ def _rule_marks(graph: RuleGraph, drawn: nx.DiGraph, dots: Points) -> go.Scatter
         ],
         hoverinfo="text",
         showlegend=False,
+        **_NO_FADING,
     )
 
 
@@ -184,4 +211,5 @@ def _dots(name: str, color: str, items: list[dict[str, Any]], focus: str | None)
         ],
         hoverinfo="text",
         cliponaxis=False,
+        **_NO_FADING,
     )

@@ -1,5 +1,6 @@
 """What the user chooses about itemsets, rules and their network."""
 
+import math
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
@@ -40,6 +41,19 @@ def _check_measures(setting: str, names: Iterable[str]) -> None:
         raise InputError(f"There is no measure called {unknown[0]!r}.", setting, list(COLUMNS))
 
 
+def check_limit(name: str, least: float | None, most: float | None) -> None:
+    """Refuse a filter on a measure that no rule of any data could pass."""
+    label, ends = COLUMNS[name].label, [end for end in (least, most) if end is not None]
+    if any(map(math.isnan, ends)):
+        raise InputError(f"A limit on {label} must be a number.", "bounds")
+    if COLUMNS[name].format.endswith("%") and not all(0 <= end <= 1 for end in ends):
+        raise InputError(f"{label} is a share: from 0 to 1, or 0% to 100%.", "bounds")
+    if name in ("lift", "count") and min(ends, default=0) < 0:
+        raise InputError(f"{label} cannot be below 0.", "bounds")
+    if ends != sorted(ends):
+        raise InputError(f"The lower limit on {label} is above the upper one.", "bounds")
+
+
 def _items(help: str, label: str) -> Any:
     return option((), help, label=label, names_items=True)
 
@@ -65,6 +79,11 @@ class RuleFilter:
         needs={True: "receipts"},
     )
 
+    @property
+    def items(self) -> tuple[str, ...]:
+        """The items that rules are asked to hold."""
+        return tuple(dict.fromkeys([*self.left, *self.right, *self.anywhere]))
+
 
 @options
 class RuleOptions(RuleFilter):
@@ -79,6 +98,13 @@ class RuleOptions(RuleFilter):
     y: str = option("confidence", "The scatter plot's measure up.", label="Up", page_only=True, **_MEASURE)
     dots: Literal[1_000, 10_000, 50_000] = option(
         1_000, "Most rules in the scatter plot.", label="Most dots", page_only=True
+    )
+    best: int | None = option(
+        None,
+        "Find this many rules that are furthest beyond chance, with no support to guess.",
+        label="Only the best",
+        ge=1,
+        le=10_000,
     )
 
     def __post_init__(self) -> None:
@@ -113,7 +139,9 @@ class OneRuleOptions:
 
 @options
 class NetworkOptions:
-    top: int = option(50, "Most rules to draw.", label="Rules", ge=1, le=1000)
+    top: int | None = option(
+        None, "Most rules to draw. [default: up to 50, as fit one screen]", label="Rules", ge=1, le=1000
+    )
     focus: str | None = option(
         None, "Draw the rules that hold this item.", label="Focus on", names_items=True
     )
@@ -125,5 +153,5 @@ class NetworkOptions:
         page_only=True,
     )
     untangle: bool = option(
-        True, "Where the top rules are long variations on a few items, draw the top of the shorter rules."
+        True, "Skip rules that add little to a simpler one, and long variations on a few items."
     )
