@@ -46,6 +46,14 @@ def least_trusted(n: int) -> int:
     return int(np.clip(n // 200, 2, 10))
 
 
+def rules_that_fit(baskets: Baskets, wanted: Thresholds, budget: int, job: Job | None) -> tuple[Rules, bool]:
+    """The rules, at a higher count if they would pass the budget, and whether that is all of them."""
+    try:
+        return mine_rules(baskets, wanted, job=job, budget=budget), True
+    except TooManyPatterns as error:
+        return mine_rules(baskets, wanted, job=job, budget=budget, min_count=error.min_count), False
+
+
 def thinned_to(rules: Rules, most: int) -> Rules:
     """The rules at the lowest support that leaves at most so many, unless that leaves next to none."""
     counts = rules.counts.both
@@ -81,10 +89,11 @@ def loosened(baskets: Baskets, thresholds: Thresholds, job: Job | None = None) -
     """
     thresholds = chosen_thresholds(thresholds, {})
     rules = _survey(baskets, thresholds.changed(min_count=1), job)
-    if rules.thresholds.least_count(rules.n) > thresholds.least_count(rules.n):
+    if not rules.thresholds.covers(thresholds, rules.n):
+        budget = min(20 * _SURVEYED, (job or Job()).budget)
         for cap in _caps(thresholds):
             with suppress(TooManyPatterns):
-                if len(mine_rules(baskets, thresholds, max_length=cap, job=job, budget=20 * _SURVEYED)):
+                if len(mine_rules(baskets, thresholds, max_length=cap, job=job, budget=budget)):
                     return thresholds.changed(max_length=cap)
     if not len(rules):
         return None
@@ -111,12 +120,9 @@ def _survey(baskets: Baskets, thresholds: Thresholds, job: Job | None) -> Rules:
     """
     thresholds = thresholds.changed(min_confidence=0, min_lift=0)
     for cap in (thresholds.max_length, *_caps(thresholds)):
-        capped = thresholds.changed(max_length=cap)
-        try:
-            return mine_rules(baskets, capped, job=job, budget=_SURVEYED * (20 if cap == 2 else 1))
-        except TooManyPatterns as error:
-            rules = mine_rules(baskets, capped, job=job, min_count=error.min_count)
-        if len(rules) >= _FEW:
+        budget = _SURVEYED * (20 if cap == 2 else 1)
+        rules, complete = rules_that_fit(baskets, thresholds.changed(max_length=cap), budget, job)
+        if complete or len(rules) >= _FEW:
             break
     return rules
 

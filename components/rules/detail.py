@@ -23,6 +23,8 @@ def card(study: Study) -> None:
             st.subheader(plain(headline(rule.row)), anchor=False)
             views.pin(study.pin("rule", receipts=True), "rule")
         st.markdown(plain(" ".join(analysis.remarks(scope, result))))
+        if rule.parents.height:
+            st.caption(plain(rule.versus_parents))
         parts = {"Counts": _counts, "Simpler rules": _parents, "Receipts": _receipts, "Measures": _measures}
         views.tabs(study, "rule", {name: partial(draw, rule=rule) for name, draw in parts.items()})
 
@@ -38,11 +40,10 @@ def _counts(study: Study, rule: Explanation) -> None:
 
 
 def _parents(study: Study, rule: Explanation) -> None:
-    st.markdown(plain(rule.versus_parents))
-    if rule.parents.height:
-        show.table(
-            rule.parents, columns={"antecedent": "Baskets with just", "count": "Baskets with both sides"}
-        )
+    if rule.parents.is_empty():
+        st.markdown(plain(rule.versus_parents))
+        return
+    show.table(rule.parents, columns={"antecedent": "Baskets with just", "count": "Baskets with both sides"})
 
 
 def _receipts(study: Study, rule: Explanation) -> None:

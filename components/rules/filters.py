@@ -67,7 +67,7 @@ def stop_if_empty(study: Study, rules: RankedRules) -> None:
 
 
 def _limits(study: Study, name: str, ends: list[float | None]) -> None:
-    """A share is typed as the percentage that the table shows. A limit below a slider takes the slider along."""
+    """A share is typed as a percentage. A limit below a slider takes the slider along."""
     measure = COLUMNS[name]
     is_share = measure.format.endswith("%")
 

@@ -39,7 +39,7 @@ def way_out(scope: Scope, empty: RankedRules) -> Offer:
         )
     if not scope.has_receipts:
         return Offer(f"{why} Lower the confidence or lift.", {})
-    if (looser := scope.of_baskets(loosened, wanted)) is None:
+    if (looser := scope.derived(_loosened, wanted)) is None:
         return Offer(f"{why} Nor did a search at lower ones find any with these items and lengths.", {})
     changes = {name: new for name, new in vars(looser).items() if new not in (None, getattr(wanted, name))}
     if not changes:  # Only the kind of itemset stands in the way.
@@ -49,7 +49,9 @@ def way_out(scope: Scope, empty: RankedRules) -> Offer:
 
 def set_aside(chosen: RuleOptions) -> str:
     """Why some items are shown their best rules in place of those that pass."""
-    return f"The thresholds leave {listed(chosen.items)} few rules or none, so these are the best at any."
+    return (
+        f"The thresholds leave {listed(chosen.items)} few rules or none, so here are the best without them."
+    )
 
 
 def took(ranked: RankedRules) -> str:
@@ -96,13 +98,18 @@ def several_on_the_right(scope: Scope, ranked: RankedRules) -> str:
         return ""
     which = "several items" if most == 1 else f"over {most} items"
     every = rules.thresholds.changed(max_consequent=None)
-    if len(rules.itemsets) <= _QUICK_ITEMSETS and rules.itemsets.covers(every):
+    unfiltered = len(ranked) == len(rules)
+    if unfiltered and len(rules.itemsets) <= _QUICK_ITEMSETS and rules.itemsets.covers(every):
         with suppress(Overflow):
             more = len(split_into_rules(rules.itemsets, every, scope.job.twin(budget=_QUICK_RULES))) - len(
                 rules
             )
             return f"Left out: {counted(more, 'rule')} with {which} on the right." if more else ""
     return f"Left out: rules with {which} on the right."
+
+
+def _loosened(scope: Scope, wanted: Thresholds) -> Thresholds | None:
+    return loosened(scope.baskets, wanted, scope.job.twin(budget=scope.budget))
 
 
 def _words(name: str, at: Thresholds, n: int) -> str:

@@ -60,7 +60,7 @@ def best_rules(
     >>> baskets = Baskets.from_lists([["gin", "tonic"]] * 3 + [["tea", "milk"], ["tea"], ["milk"]] * 5)
     >>> best = best_rules(baskets, 2)
     >>> best.to_polars()["consequent"].to_list(), best.thresholds.least_count(len(baskets))
-    ([['gin'], ['tonic']], 3)
+    ([['tonic'], ['gin']], 3)
     """
     job = job_for(baskets, job)
     if not isinstance(k, int | np.integer) or k < 1:

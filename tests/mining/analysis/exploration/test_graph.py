@@ -1,4 +1,6 @@
 import io
+import re
+from itertools import combinations
 
 import networkx as nx
 import polars as pl
@@ -24,7 +26,9 @@ def rules_in(graph):
 
 
 def test_every_split_of_an_itemset_can_be_read_back_from_the_graph():
-    graph = graph_of([["A", "B", "C"]] * 2 + [["D"]], {"min_count": 2, "max_consequent": None})
+    graph = graph_of(
+        [["A", "B", "C"]] * 2 + [["D"]], {"min_count": 2, "max_consequent": None}, untangle=False
+    )
     assert graph.total == 12
     assert rules_in(graph.graph) == sorted((sorted(a), sorted(b)) for a, b, *_ in graph.rules.rows())
 
@@ -51,7 +55,14 @@ def test_a_tangle_of_long_rules_gives_way_to_shorter_ones_and_says_so():
     herbs = [list("abcdef")] * 3 + [[herb] for herb in "abcdef"] + MEALS * 5
     tangled, untangled = graph_of(herbs, untangle=False), graph_of(herbs)
     assert set(tangled.items["item"]) <= set("abcdef") and "up to" not in tangled.caption
-    assert untangled.items.height == 11 and "36 rules of up to 2 items" in untangled.caption
+    assert untangled.items.height == 11 and "top 36 of 192 rules" in untangled.caption
+
+
+def test_long_rules_that_crowd_out_all_others_give_way_to_shorter_ones():
+    herbs = [list("abcdefghi")] * 3 + [list(pair) for pair in combinations("abcdefghi", 2)]
+    graph = graph_of(herbs + MEALS * 5, top=20)
+    assert graph.longest and f"rules of up to {graph.longest} items" in graph.caption
+    assert graph.rules["antecedent"].list.len().max() < graph.longest
 
 
 def test_items_carry_their_category():
@@ -65,6 +76,23 @@ def test_graphml_reads_back_with_awkward_names_and_infinite_measures():
     read = nx.read_graphml(io.BytesIO(graph.to_graphml()))
     assert repr(rules_in(read)) == repr(rules_in(graph.graph)).replace("\\x07", "\ufffd")
     assert {lift for *_, lift in read.edges(data="lift")} == set(graph.rules["lift"])
+
+
+def test_graphml_gives_each_key_an_id_of_its_own():
+    ids = re.findall(rb'<key id="([^"]+)"', graph_of([["a", "b", "c"]] * 2, untangle=False).to_graphml())
+    assert len(ids) == len(set(ids)) > 10
+
+
+def test_a_best_seller_that_rides_along_ties_no_communities():
+    lists = [["gin", "tonic"], ["cake", "icing"]] * 5 + [
+        ["gin", "tonic", "milk"],
+        ["cake", "icing", "milk"],
+    ] * 2
+    lists += [["milk"]] * 20
+    assert "milk" in graph_of(lists, {"min_lift": 2}, untangle=False).items["item"]
+    graph = graph_of(lists, {"min_lift": 2})
+    assert sorted(map(sorted, graph.communities["items"])) == [["cake", "icing"], ["gin", "tonic"]]
+    assert "add little to a simpler one" in graph.caption
 
 
 def test_no_rules_give_an_empty_graph():

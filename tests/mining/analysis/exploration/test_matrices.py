@@ -1,8 +1,7 @@
-import polars as pl
 import pytest
 
 import mining
-from mining.analysis.exploration.matrices import grouped_matrix, item_matrix
+from mining.analysis.exploration.matrices import item_matrix, rule_groups
 from mining.analysis.synthetic import generate_baskets
 
 
@@ -12,7 +11,7 @@ def rules():
     return mining.mine_rules(baskets, min_count=6, min_confidence=0.2).top(1500).to_polars()
 
 
-def test_a_square_has_every_rule_with_its_two_items_and_shows_the_pair_or_else_the_strongest(rules):
+def test_a_square_has_every_rule_with_its_two_items_and_the_figures_of_the_pair_alone(rules):
     grid, rows = item_matrix(rules, rows=8, columns=6), rules.rows()
     expected = {
         (left, right): [at for at, rule in enumerate(rows) if left in rule[0] and right in rule[1]]
@@ -23,25 +22,26 @@ def test_a_square_has_every_rule_with_its_two_items_and_shows_the_pair_or_else_t
     assert {pair: cell["rules"] for pair, cell in cells.items()} == {k: v for k, v in expected.items() if v}
     pairs = {(left[0], right[0]): at for at, (left, right, *_) in enumerate(rows) if len(left) == 1}
     assert pairs.keys() & cells.keys() and cells.keys() - pairs.keys()
-    assert all(cell["lift"] == rules["lift"][pairs.get(at, cell["rules"][0])] for at, cell in cells.items())
+    lifts = {pair: rules["lift"][at] for pair, at in pairs.items()}
+    assert all(cell["lift"] == lifts.get(pair) for pair, cell in cells.items())
     assert (len(grid.rows), grid.all_rows) == (8, rules["antecedent"].explode().n_unique())
-    assert 0 in grid.rules_in(list(range(grid.cells.height)))
+    assert grid.rules_in([0]) == grid.cells["rules"][0].to_list()
 
 
-def test_balloons_share_out_the_rules_and_keep_each_antecedent_in_one_row(rules):
-    grid = grouped_matrix(rules, "lift", groups=5, columns=100)
-    members = grid.cells.explode("rules").sort("rules")
-    assert members["rules"].to_list() == list(range(rules.height))
-    assert [[grid.columns[at]] for at in members["column"]] == rules["consequent"].to_list()
-    assert (
-        rules.with_columns(members["row"]).n_unique(["antecedent", "row"]) == rules["antecedent"].n_unique()
-    )
-    assert len(grid.rows) == 5 and grid.cells.equals(grouped_matrix(rules, "lift", 5, 100).cells)
+def test_groups_share_out_the_rules_by_what_they_lead_to(rules):
+    groups = rule_groups(rules, most=100)
+    assert groups.rules["rule"].to_list() == list(range(rules.height))
+    assert all(right in groups.names[row] for (right,), row in groups.rules["consequent", "row"].rows())
+    assert sum(map(len, groups.names)) == rules["consequent"].n_unique() > groups.total > 1
 
 
-def test_antecedents_that_lead_to_the_same_item_share_a_row():
-    sides = [([left], [right]) for lefts, right in [("abc", "X"), ("def", "Y")] for left in lefts]
-    rules = pl.DataFrame(sides, ["antecedent", "consequent"], orient="row")
-    grid = grouped_matrix(rules.with_columns(count=1, lift=pl.Series([9.0, 8, 7, 6, 5, 4])), "lift", groups=2)
-    assert grid.rows == ["a, b +1", "d, e +1"]
-    assert grid.cells["lift"].to_list() == [8, 5]
+def test_a_best_seller_that_rides_along_joins_no_families():
+    lists = [["gin", "tonic"], ["cake", "icing"]] * 5 + [
+        ["gin", "tonic", "milk"],
+        ["cake", "icing", "milk"],
+    ] * 2
+    baskets = mining.Baskets.from_lists(lists + [["milk", "tea"]] * 20)
+    rules = mining.mine_rules(baskets, min_count=2, min_confidence=0).top(100).to_polars()
+    groups = rule_groups(rules)
+    assert sorted(map(sorted, groups.names)) == [["cake", "icing"], ["gin", "tonic"], ["milk", "tea"]]
+    assert set(rules[groups.rules_beside([0])]["consequent"].explode()) == set(groups.names[0])

@@ -16,7 +16,7 @@ def figures(rules, by):
     return [
         charts.scatter(table, by, "confidence", by),
         charts.item_matrix(matrices.item_matrix(table), by),
-        charts.grouped_matrix(matrices.grouped_matrix(table, by), by),
+        charts.rule_groups(matrices.rule_groups(table), by),
         network(rule_graph(rules, by=by)),
     ]
 
