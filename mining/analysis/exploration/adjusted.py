@@ -3,7 +3,7 @@
 import numpy as np
 
 from mining.analysis.chance.model import Chance
-from mining.analysis.findings.assessment import weigh_rules
+from mining.analysis.chance.rules import expect_rules
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.sparse import Ints
@@ -35,7 +35,7 @@ class Adjuster:
         keys, known = self._keys(rules), self._known
         expected = np.array([known.get(key, np.nan) for key in keys.tolist()])
         if (new := np.isnan(expected)).any():
-            expected[new] = weigh_rules(self.baskets, self.chance, rules.take(new), job)["expected"]
+            expected[new] = expect_rules(self.baskets, self.chance, rules.take(new), job).mean
             answers = dict(zip(keys.tolist(), expected.tolist(), strict=True))
             self._known = known | answers if len(known) < _MOST_REMEMBERED else answers
         return expected

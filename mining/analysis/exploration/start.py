@@ -20,7 +20,7 @@ _CONFIDENCE = 0.1
 _TELLING, _DEVIATIONS = 1.5, 4
 # The share of the first rules that should, and the least that is worth a minimum lift.
 _MOST, _SOME = 0.8, 0.25
-_FEWEST, _SAMPLED, _PLENTY, _SURVEYED = 30, 120, 1_000, 150_000  # Rules.
+_FEWEST, _SAMPLED, _PLENTY, _SURVEYED = 30, 120, 1_000, 250_000  # Rules.
 
 
 def first_thresholds(adjuster: Adjuster, job: Job) -> Thresholds:

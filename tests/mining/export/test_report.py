@@ -156,7 +156,7 @@ def test_a_tiny_file_gets_an_honest_report(opened, tmp_path):
     text = opened(compose(read(tiny), Settings(thresholds=Thresholds(min_count=3))).to_html()).inner_text(
         "main"
     )
-    assert "Nothing holds up" in text and "No rule passes" in text and "Sold together" not in text
+    assert "Nothing holds up" in text and "No rule reaches" in text and "Sold together" not in text
 
 
 def test_no_customer_is_named_when_one_slice_reads_like_the_start_of_the_other(reading):

@@ -78,6 +78,14 @@ def test_every_item_gets_rules_whatever_the_thresholds(baskets, side):
         assert len(table) and all([item] in row for row in table[sides].rows())
 
 
+def test_few_sides_and_many_are_counted_alike(monkeypatch):
+    baskets = mining.read_baskets("data/supermarket.parquet")
+    rules = mining.mine_rules(baskets, min_count=150, min_confidence=0.3, max_consequent=None)
+    few = Adjuster(baskets, Job()).expected(rules, Job())
+    monkeypatch.setattr("mining.analysis.chance.rules._FEW_SIDES", 0)
+    assert np.array_equal(few, Adjuster(baskets, Job()).expected(rules, Job()))
+
+
 def test_adjusted_lift_is_that_of_assess_whether_remembered_or_not(baskets):
     rules = mining.mine_rules(baskets, min_count=8, min_confidence=0.2, max_consequent=None)
     wanted, adjuster = mining.assess(baskets, rules).to_polars()["adjusted_lift"], Adjuster(baskets, Job())

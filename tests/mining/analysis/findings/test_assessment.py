@@ -5,7 +5,6 @@ from polars.testing import assert_frame_equal
 
 from benchmarks.planted import from_matrix, till
 from mining import Baskets, InputError, mine_rules, read_baskets, shortlist
-from mining.analysis.findings import assessment
 from mining.analysis.findings.assessment import assess
 from tests.harness import ROOT
 
@@ -32,7 +31,7 @@ def test_a_verdict_does_not_depend_on_the_other_rules(supermarket, monkeypatch):
     rules = mine_rules(supermarket, min_count=60, min_confidence=0.2, max_consequent=2)
     some = np.random.default_rng(0).permutation(len(rules))[:200]
     among_all = assess(supermarket, rules).frame[some]
-    monkeypatch.setattr(assessment, "_BATCH_CELLS", 10_000)
+    monkeypatch.setattr("mining.analysis.chance.rules._BATCH_CELLS", 10_000)
     assert_frame_equal(assess(supermarket, rules.take(some)).frame, among_all)
 
 
