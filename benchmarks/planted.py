@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from mining.analysis.chance.units import customers_of, numbered
 from mining.baskets import Baskets, merge_lines
 from mining.core.rows import Rows
 from mining.core.sparse import incidence
+from mining.slices import Slice
 
 STORES = 10
 
@@ -69,12 +71,70 @@ def shuffled(baskets: Baskets, seed: int, rounds: int = 30) -> Baskets:
     return Baskets(merge_lines(baskets.rows.owners, ids, len(baskets))[0], baskets.catalog, baskets.info)
 
 
+def drawn(baskets: Baskets, unit: str, lots: int, seed: int) -> Baskets:
+    """With the attribute `lot`: one of so many, drawn for each "customer" or each "day"."""
+    numbers = _numbers(baskets, unit)
+    lot = np.random.default_rng(seed).permutation(numbers.max() + 1)[numbers] % lots
+    return replace(baskets, info=baskets.info.with_columns(lot=pl.Series(lot).cast(pl.String)))
+
+
+def displaced(baskets: Baskets, seed: int) -> Baskets:
+    """Whole days change places, and each customer keeps to a store and an hour that are drawn by lot."""
+    random = np.random.default_rng(seed)
+    days = baskets.info["time"].dt.truncate("1d").unique().sort().to_numpy()
+    customers = _numbers(baskets, "customer") if baskets.has("customer") else np.arange(len(baskets))
+    stores, hours = random.integers([[0], [8]], 20, (2, customers.max() + 1))[:, customers]
+    times = random.permutation(days)[_numbers(baskets, "day") - 1] + hours.astype("timedelta64[h]")
+    return replace(
+        baskets, info=baskets.info.with_columns(time=times, store=pl.Series(stores).cast(pl.String))
+    )
+
+
+def plant_spots(baskets: Baskets, seed: int, share: float) -> tuple[Baskets, set[frozenset[str]]]:
+    """Add B to a `share` of A's baskets in each of eight slices, for items that rank from 20 to 200."""
+    random = np.random.default_rng(seed)
+    slices = [Slice(hours="17-19"), Slice(hours="12-15"), Slice(weekdays="weekend"), Slice(weekdays="fri")]
+    slices += [Slice(months="nov"), Slice(months="jun-aug")]
+    slices += [Slice(stores=store) for store in baskets.info["store"].value_counts(sort=True)["store"][:2]]
+    chosen = random.choice(
+        np.argsort(-baskets.counts, kind="stable")[20:200], (len(slices), 2), replace=False
+    )
+    links = [(a, b, share * one.select(baskets)) for (a, b), one in zip(chosen, slices, strict=True)]
+    return _linked(baskets, links, random), {frozenset(baskets.names.gather(pair)) for pair in chosen}
+
+
+def forked(baskets: Baskets, seed: int, forks: int = 10) -> Baskets:
+    """Some common items each bring two others, independently: pairs that make no triple."""
+    random = np.random.default_rng(seed)
+    chosen = random.choice(np.argsort(-baskets.counts, kind="stable")[: 6 * forks], (forks, 3), replace=False)
+    share = np.full(len(baskets), 0.3)
+    return _linked(baskets, [(a, b, share) for a, *others in chosen for b in others], random)
+
+
 def resampled(baskets: Baskets, seed: int, n: int) -> Baskets:
     """`n` baskets drawn with replacement: a sample of a population whose every figure is known."""
     drawn = np.random.default_rng(seed).integers(len(baskets), size=n)
     ids = incidence(baskets.rows, len(baskets.names))[drawn].indices
     info = baskets.info[drawn] if baskets.info.width else baskets.info
     return Baskets(Rows.from_sizes(baskets.rows.sizes[drawn], ids), baskets.catalog, info)
+
+
+def _numbers(baskets: Baskets, unit: str) -> NDArray[Any]:
+    customers = customers_of(baskets) if unit == "customer" else None
+    return numbered(baskets.info["time"].dt.date()) if customers is None else customers
+
+
+def _linked(
+    baskets: Baskets, links: list[tuple[int, int, NDArray[Any]]], random: np.random.Generator
+) -> Baskets:
+    """For each link, add its second item to the baskets of its first, by the chance given for each basket."""
+    owners, ids = [baskets.rows.owners], [baskets.rows.ids]
+    for a, b, chances in links:
+        holders = owners[0][ids[0] == a]
+        owners.append(holders[random.random(len(holders)) < chances[holders]])
+        ids.append(np.full(len(owners[-1]), b, np.int32))
+    rows, _ = merge_lines(np.concatenate(owners), np.concatenate(ids), len(baskets))
+    return Baskets(rows, baskets.catalog, baskets.info)
 
 
 def _baskets(owners: NDArray[Any], ids: NDArray[Any], n: int, items: int) -> Baskets:

@@ -4,13 +4,13 @@ import streamlit as st
 
 from components.session import address, state
 from components.text import plain
-from components.widgets import forms, show, views
+from components.widgets import charges, forms, show, views
 from components.widgets.bound import bound
 from mining.analysis import slicing
-from mining.analysis.comparison.analyses import WHISKERS
+from mining.analysis.comparison.analyses import WHISKERS, spots_in
+from mining.analysis.comparison.changes import telling_slice
 from mining.analysis.comparison.charts import across_plot
 from mining.analysis.comparison.groups import groupings
-from mining.analysis.comparison.hot_spots import hot_spots
 from mining.slices import Slice
 from mining.study import Study
 
@@ -36,15 +36,29 @@ _COLUMNS = {
 }
 
 
+def opening(study: Study) -> str:
+    """The tab to open on, which has something to show if any has."""
+    if study.settings.tabs.get("compare") or study.settings.slice.roles or study.settings.two_slices.first:
+        return "Two slices"
+    divisible = study.baskets.has("time") or study.baskets.has("store")
+    if divisible and len(study.result("hot_spots")):
+        return "Hot spots"
+    return "Two slices" if study.of_baskets(slicing.starters) else "One rule"
+
+
 def spots(study: Study) -> None:
     """The pairs that are concentrated in some time or store, each with its chart."""
     found = study.result("hot_spots")
     st.caption(
         "Pairs that go together at certain hours, on certain days, in certain months or in one store, beyond "
-        "what basket size and each item's own rhythm explain."
+        "what basket size, a few regulars and each item's own rhythm explain."
     )
+    charges.notice(study)
     if not len(found):
-        st.info("No pair is tied to one time or store by more than chance.")
+        st.info(
+            "No pair is tied to one time or store by more than chance. Single items may still sell better at "
+            "some times, which Two slices shows."
+        )
     for at, row in enumerate(found.to_polars().to_dicts()):
         across = study.changed(
             across={"left": row["antecedent"], "right": row["consequent"], "by": row["by"]}
@@ -62,21 +76,26 @@ def spots(study: Study) -> None:
     if len(found):
         show.footer("hot spot", found, "hot_spots")
     if study.settings.slice == Slice():
-        _starters(study)
+        _starters(study, "To see what rises and falls in a slice, choose one in the sidebar")
 
 
 def two_slices(study: Study) -> None:
     """The sidebar's slice against the rest, the period before, or another slice."""
     chosen = study.settings.two_slices
     if (first := chosen.first or study.settings.slice) == Slice():
-        _starters(study)
-        return
+        suggested = study.of_baskets(telling_slice)
+        _starters(study, f"Choose {'another' if suggested else 'a'} slice to compare in the sidebar")
+        if suggested is None:
+            return
+        first, study = suggested, study.changed(two_slices={"first": suggested})
     kind = chosen.patterns or "item"
     study = study.changed(two_slices={"patterns": kind})
-    ways = [way for way in _AGAINST if way != "before" or slicing.period_before(first)]
+    before = slicing.period_before(first)
+    ways = [way for way in _AGAINST if way != "before" or (before and before.select(study.whole).any())]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         forms.control(study, "two_slices", "patterns", st.segmented_control, required=True)
         way = "second" if chosen.second else chosen.against if chosen.against in ways else "rest"
+        study = study.changed(two_slices={"against": "before" if way == "before" else "rest"})
         bound(
             st.segmented_control,
             "Against",
@@ -91,6 +110,7 @@ def two_slices(study: Study) -> None:
         if chosen.first:
             st.button("Take the sidebar's slice", on_click=_compare, args=[study.settings.slice])
     views.sliders(study, "two_slices")
+    charges.notice(study)
     changes = study.result("two_slices")
     caption = (
         f"The clearest changes, with each one's share and baskets on both sides. {_ADVICE[kind]} {WHISKERS}"
@@ -126,7 +146,7 @@ def _with_a_rule(study: Study) -> Study:
     if chosen.left or chosen.right or len(names) < 2:
         return study
     left, right = [names[1]], [names[0]]
-    if found := study.known(hot_spots, study.settings.hot_spots.top):
+    if found := study.known(spots_in, study.settings.hot_spots.top, study.settings.charges.include_charges):
         left, right = found.to_polars().select("antecedent", "consequent").row(0)
     state.change(across={"left": left, "right": right})
     address.write()
@@ -139,15 +159,13 @@ def _groupings(study: Study) -> list[str]:
     return ways
 
 
-def _starters(study: Study) -> None:
+def _starters(study: Study, invitation: str) -> None:
     _groupings(study)
     offered = study.of_baskets(slicing.starters)
-    st.markdown(
-        f"Choose a slice in the sidebar to see what rises and falls in it{', or try:' if offered else '.'}"
-    )
+    st.markdown(f"{invitation}{', or try:' if offered else '.'}")
     with st.container(horizontal=True):
         for name, slice in offered.items():
-            st.button(name, help=plain(slice.label), on_click=_compare, args=[slice])
+            st.button(plain(name), help=plain(slice.label), on_click=_compare, args=[slice])
 
 
 def _compare(slice: Slice) -> None:

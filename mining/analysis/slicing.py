@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 import polars as pl
 
+from mining.analysis.privacy import identifies
 from mining.baskets import Baskets
 from mining.slices import Attribute, Slice, Window, day_range, texts
 
 # Rarer values can still be typed.
 _MOST_VALUES = 500
+# The days in a row for which a shop may close.
+_LONGEST_WEEKEND, _LONGEST_HOLIDAY = 3, 31
 
 
 class Choices(NamedTuple):
@@ -47,19 +50,52 @@ def in_order(values: pl.Series) -> pl.Series:
 
 
 def starters(baskets: Baskets) -> dict[str, Slice]:
-    """Slices to begin with. Each holds some of the baskets and leaves some out."""
+    """Slices to begin with. Each holds some baskets and leaves some out, and no period is cut short."""
     offered: dict[str, Slice] = {}
     if baskets.has("time") and len(days := baskets.info["time"].dt.date().drop_nulls()):
-        monday, quarter = days.dt.truncate("1w").mode().sort()[0], days.dt.truncate("1q").sort()[-1]
-        week = Window("the busiest week", monday, monday + timedelta(6))
-        offered["Busiest week"] = Slice(windows=(week,))
-        offered["Latest quarter"] = Slice(start=quarter, end=_months_on(quarter, 3) - timedelta(1))
+        for week in _complete(days, "1w").sort("baskets", descending=True, maintain_order=True).rows()[:1]:
+            offered["Busiest week"] = Slice(windows=(Window("the busiest week", *week[:2]),))
+        for name, length in ("Latest month", "1mo"), ("Latest quarter", "1q"):
+            for start, end, _ in _complete(days, length).rows()[-1:]:
+                offered[name] = Slice(start, end)
         offered["Weekends"] = Slice(weekdays=("sat", "sun"))
     if baskets.has("hour"):
         offered["Evenings"] = Slice(hours=(17, 24))
     if baskets.has("store") and len(stores := texts(baskets.info, "store").drop_nulls()):
         offered["Busiest store"] = Slice(stores=(stores.mode().sort()[0],))
+    others = [name for name in baskets.info.columns if name not in ("basket", "time", "store", "customer")]
+    if column := next((name for name in others if not identifies(name, baskets)), None):
+        for value in texts(baskets.info, column).drop_nulls().mode().sort().head(1):
+            offered[f"{column}: {value}"] = Slice(attributes=(Attribute(column, value),))
     return {name: slice for name, slice in offered.items() if 0 < slice.select(baskets).sum() < len(baskets)}
+
+
+def _complete(days: pl.Series, length: str) -> pl.DataFrame:
+    """The `start`, `end` and `baskets` of each week, month or quarter that the data covers, in order.
+
+    It may lack as many days at either end as the shop is seen to close for, as over a weekend.
+    """
+    day, closed = pl.col("day"), pl.col("closed")
+    trade = days.alias("day").value_counts(name="baskets").sort(day)
+    trade = trade.with_columns(closed=(day.diff().dt.total_days() - 1).fill_null(0))
+    slack = pl.duration(days=closed.filter(closed <= _LONGEST_WEEKEND).max())
+    # A stray date, or a second export after a long gap, does not cover the time between.
+    stretch, start = (closed > _LONGEST_HOLIDAY).cum_sum(), day.dt.truncate(length)
+    end = start.dt.offset_by(length) - timedelta(1)
+    covered = (day.min().over(stretch) - slack <= start) & (day.max().over(stretch) + slack >= end)
+    periods = trade.filter(covered).group_by(start=start, end=end).agg(pl.sum("baskets"))
+    return periods.sort("start")
+
+
+def subject(slice: Slice | None) -> str:
+    """A slice's label as it can stand after "for" or "against". With no slice, it is the rest.
+
+    >>> subject(Slice(start="2017-02-01")), subject(Slice(weekdays="weekend")), subject(None)
+    ('the days from 1 Feb 2017', 'weekends', 'the rest')
+    """
+    if slice is None:
+        return "the rest"
+    return f"the days {slice.label}" if bool(slice.start) != bool(slice.end) else slice.label
 
 
 def period_before(slice: Slice) -> Slice | None:

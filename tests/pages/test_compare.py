@@ -95,3 +95,10 @@ def test_an_event_is_added_from_the_calendar_in_a_browser(tab):
     page.get_by_role("button", name="Add", exact=True).click()
     page.get_by_text("storm (9 to 15 Sep 2024): 1,374 of 50,000 baskets").wait_for()
     page.get_by_role("button", name="Back to all baskets").wait_for()
+
+
+def test_with_no_hot_spot_the_page_opens_on_a_slice_that_differs(open_page):
+    page = open_page("compare", till())
+    assert "200 baskets for store north, against 200 for the rest" in words(page)
+    assert NASTY in list(page.dataframe[0].value["items"])
+    assert slice_of(page) == Slice()

@@ -4,7 +4,7 @@ The answer is Kish's design effect: counts divided by it behave like those of in
 Scott 1992). It is worked out for customers and for days, and the one that leaves more doubt decides.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -28,11 +28,20 @@ class Clumping(NamedTuple):
         return cls(np.ones((1, *shape)), np.full((1, *shape), np.inf))
 
     @classmethod
-    def of_change(cls, ways: Sequence[Moments]) -> Self:
+    def of_change(cls, ways: Sequence[Moments], patterns: int) -> Self:
         """As [pattern]: for the share in the first of two groups against that in the second."""
+        return cls._of_first(ways, patterns, _Sides.change_effect)
+
+    @classmethod
+    def of_excess(cls, ways: Sequence[Moments], patterns: int) -> Self:
+        """`of_change`, where only a rise counts. Any clumps that explain a rise are there to be seen."""
+        return cls._of_first(ways, patterns, lambda sides: np.maximum(sides.seen_effect(), 1))
+
+    @classmethod
+    def _of_first(cls, ways: Sequence[Moments], patterns: int, effect: Callable[["_Sides"], Floats]) -> Self:
         if not ways:
-            return cls.none(1)
-        effects = [_Sides(way).change_effect()[:, 0] for way in ways]
+            return cls.none(patterns)
+        effects = [effect(_Sides(way))[:, 0] for way in ways]
         return cls(np.array(effects), np.array([way.units[:, 0] for way in ways]))
 
     @classmethod
@@ -88,17 +97,21 @@ class _Sides:
     def change_effect(self) -> Floats:
         """The larger of two estimates, as each misses something.
 
-        What is `seen` of the difference cannot show clumps that a small side happened not to get. What the
+        What is seen of the difference cannot show clumps that a small side happened not to get. What the
         `likeness` of baskets predicts cannot show one customer's spree. A unit on both sides cancels in both.
         """
+        one, other = 1 / self.trials
+        clump = self.moments.squares(trials=one, rest_trials=-other) / (one + other)
+        return np.maximum(self.seen_effect(), 1 + self.likeness * np.maximum(clump - 1, 0))
+
+    def seen_effect(self) -> Floats:
+        """The sandwich variance of the difference in shares, over that of independent baskets."""
         (one, other), (share, rest_share) = 1 / self.trials, self.shares
         spread = self.moments.squares(one, -share * one, -other, rest_share * other)
         pooled = self.hits.sum(axis=0) / self.trials.sum(axis=0)
         as_seen = (self.variances * self.free / self.trials).sum(axis=0)
         if_alike = pooled * (1 - pooled) * (self.free / self.trials).sum(axis=0)
-        seen = _ratio(spread, np.maximum(as_seen, if_alike))
-        clump = self.moments.squares(trials=one, rest_trials=-other) / (one + other)
-        return np.maximum(seen, 1 + self.likeness * np.maximum(clump - 1, 0))
+        return _ratio(spread, np.maximum(as_seen, if_alike))
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:

@@ -18,19 +18,33 @@ class Tally(NamedTuple):
     expected: Any
 
 
-def judge(inside: Tally, whole: Tally, level: float) -> tuple[Floats, Floats, Floats]:
-    """Each count's deviance if it is marked and else 0, its p-value, and what the rest predicts for it."""
+class Verdict(NamedTuple):
+    """A count not far above what is `predicted` from the rest gets a deviance of 0 and p-values of 1."""
+
+    deviance: Floats
+    predicted: Floats
+    # The chance of so many baskets inside with no link at all, and with one that is alike everywhere.
+    unlinked_p: Floats
+    alike_p: Floats
+
+
+def judge(inside: Tally, whole: Tally) -> Verdict:
     share, excess = _fair_share(inside, whole), whole.both - whole.expected
     elsewhere = np.maximum(excess - (inside.both - inside.expected), 0)
     predicted = inside.expected + elsewhere * share / (1 - share)
     marked = np.flatnonzero(inside.both >= levels.HOT_SPOT_RATIO * predicted)
     count, total, chance = inside.both[marked], whole.both[marked], inside.expected[marked]
     mean = chance + np.maximum(excess[marked], 0) * share[marked]
-    scores, p_values = np.zeros(len(share)), np.ones(len(share))
-    # Both must be unlikely: that the pair is so common inside, and that so much of it lies there.
-    p_values[marked] = np.maximum(gammainc(count, chance), betainc(count, total - count + 1, mean / total))
-    scores[marked] = kl_div(count, mean) + kl_div(total - count, total - mean)
-    return np.where(p_values <= level, scores, 0), p_values, predicted
+    verdict = Verdict(np.zeros(len(share)), predicted, *np.ones((2, len(share))))
+    verdict.deviance[marked] = 2 * (kl_div(count, mean) + kl_div(total - count, total - mean))
+    verdict.unlinked_p[marked] = unlinked_p(count, chance)
+    verdict.alike_p[marked] = betainc(count, total - count + 1, mean / total)
+    return verdict
+
+
+def unlinked_p(both: Any, expected: Floats) -> Floats:
+    """Poisson's chance of so many baskets or more."""
+    return gammainc(both, expected)
 
 
 def _fair_share(inside: Tally, whole: Tally) -> Floats:

@@ -13,8 +13,9 @@ Z = 1.959963984540054
 FALSE_CHANGES = {"item": FALSE_SHARE / 2, "pair": FALSE_SHARE / 4, "rule": FALSE_SHARE / 4}
 # The chance that a pin is said to have moved when it has not. A report may hold dozens.
 FALSE_DRIFT = 0.01
-# The chance of any false hot spot that is put up with.
-ANY_FALSE_HOT_SPOT = 0.01
+# The p-value that a pair needs under the quick model to be weighed as a hot spot, and by customers and days.
+HOT_SPOT_SCREEN = 1e-4
+HOT_SPOT_BY_UNITS = 1e-5
 
 # Below this many baskets no finding is tested, and no pair is compared or called a hot spot.
 LEAST_COUNT = 5
@@ -24,7 +25,7 @@ LEAST_COMPARED = 10
 # never nothing, since baskets are not taken to vary less than independent ones.
 SPARE_FREEDOM = 2
 
-# The buyers who are taken for regulars, and the p-value that a pair still needs with each counted once.
+# The buyers who are taken for regulars, and the p-value that a hot spot still needs with each counted once.
 HANDFUL = 5
 HOT_SPOT_WITHOUT_REGULARS = 1e-4
 

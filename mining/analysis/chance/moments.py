@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mining.baskets import Baskets
 from mining.core.compiling import helper, kernel, popcount, stopped
@@ -44,6 +45,25 @@ class Moments:
     sums: Floats
     # [pattern, 1]: the number of units with a trial.
     units: Floats
+
+    @classmethod
+    def of(cls, hits: NDArray[Any], trials: NDArray[Any]) -> Self:
+        """Those of one pattern, from its totals as [unit, group]. They may be any amounts, such as sales."""
+        totals = hits, trials, hits.sum(axis=1, keepdims=True), trials.sum(axis=1, keepdims=True)
+        figures = np.broadcast_arrays(hits, trials, *(totals[a] * totals[b] for a, b in _PRODUCTS))
+        return cls(np.sum(figures, axis=1).T[None], np.array([[np.count_nonzero(totals[3])]], np.float64))
+
+    @classmethod
+    def of_trials(cls, units: Ints, groups: Ints, n_groups: int, hits: NDArray[Any]) -> Self:
+        """Those of one pattern, from its trials: each one's unit, group, and whether it is a hit."""
+        distinct, places = np.unique(units, return_inverse=True)
+        cells, size = places * n_groups + groups, len(distinct) * n_groups
+        return cls.of(*(np.bincount(cells, weights, size).reshape(-1, n_groups) for weights in (hits, None)))
+
+    @classmethod
+    def joined(cls, patterns: Sequence[Self]) -> Self:
+        """The patterns of several, one after another."""
+        return cls(np.vstack([one.sums for one in patterns]), np.vstack([one.units for one in patterns]))
 
     def __add__(self, other: Self) -> Self:
         return type(self)(self.sums + other.sums, self.units + other.units)

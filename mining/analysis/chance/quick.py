@@ -36,5 +36,5 @@ def linked(sizes: Ints, left: Ints, right: Ints, both: Ints) -> NDArray[np.bool_
 
 
 def far_above(both: Floats, expected: Floats) -> NDArray[np.bool_]:
-    """Which counts are three standard deviations above chance. No other can be a hot spot."""
-    return both >= expected + 3 * np.sqrt(expected)
+    """Which counts are four standard deviations above chance. No other is weighed as a hot spot."""
+    return both >= expected + 4 * np.sqrt(expected)

@@ -39,6 +39,11 @@ class Comparison(Table):
         rows = self.frame.slice(rule * len(self.labels), len(self.labels))
         return rows.with_columns(label=pl.Series(self.labels[: len(rows)], dtype=pl.String))
 
+    def apart(self, rule: int = 0) -> list[int]:
+        """The first few groups in which one rule holds more or less often than elsewhere, beyond chance."""
+        hits, trials = self.of(rule).select("count", "antecedent_count").to_numpy().T
+        return groups_apart(hits, trials, self.clumping.of(rule), _NAMED + 1)
+
     def sentence(self, rule: int = 0) -> str:
         """Where one rule holds more or less often than elsewhere, by more than chance."""
         rows = self.of(rule)
@@ -50,8 +55,7 @@ class Comparison(Table):
             f"{percent(overall)} of the {counted(trials.sum(), 'basket')} with "
             f"{listed(rows['antecedent'][0])} also hold {listed(rows['consequent'][0])}."
         )
-        apart = groups_apart(hits, trials, self.clumping.of(rule), _NAMED + 1)
-        if not apart:
+        if not (apart := self.apart(rule)):
             return f"{opening} No {self.by} differs from the others by more than chance."
         named = [
             f"{label} ({percent(share)} of {of:,})"

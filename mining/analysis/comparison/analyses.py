@@ -5,11 +5,14 @@ from typing import Any, Literal
 
 import polars as pl
 
+from mining.analysis.charges import ChargeOptions
 from mining.analysis.comparison.groups import groupings
 from mining.analysis.definition import Analysis, Entry, units
 from mining.analysis.privacy import discreet, identifies
 from mining.analysis.scope import Scope
-from mining.analysis.slicing import period_before
+from mining.analysis.slicing import period_before, subject
+from mining.baskets import Baskets
+from mining.core.job import Job
 from mining.core.options import Many, option, options
 from mining.core.results import Result, Table
 from mining.errors import InputError
@@ -21,7 +24,7 @@ WHISKERS = "Each whisker is a 95% interval: the range in which the true figure p
 _MOVERS, _MOVERS_IN_REPORT = 10, 5
 _HEADINGS = {
     **{"antecedent": "Baskets with", "baskets": "All baskets", "antecedent_count": "With the left side"},
-    **{"count": "With both", "significant": "Beyond chance", "change": "Times as common"},
+    **{"count": "With both", "significant": "Beyond chance", "caveat": "Note", "change": "Times as common"},
     **{"first_count": "Baskets in slice", "first_share": "Share", "first_lift": "Lift in slice"},
     **{"second_count": "Baskets against", "second_share": "Share", "second_lift": "Lift against"},
     **{"change_low": "At least", "change_high": "At most"},
@@ -33,10 +36,17 @@ class HotSpotOptions:
     top: int = option(10, "Most hot spots, most rules to count in groups, or most rises and falls.", ge=1)
 
 
+def spots_in(baskets: Baskets, top: int, include_charges: bool, job: Job) -> Result:
+    from mining.analysis.comparison.hot_spots import hot_spots
+
+    return hot_spots(baskets, top, job, include_charges=include_charges)
+
+
 class HotSpots(Analysis):
     """List the pairs that are concentrated in some time or store."""
 
     name, title, options, noun = "hot_spots", "Hot spots", HotSpotOptions, "hot spot"
+    uses = ("charges",)
     page = command = "compare"
     units = units(
         count="antecedent_count rest_count rest_antecedent_count",
@@ -55,9 +65,9 @@ class HotSpots(Analysis):
     )
 
     def run(self, scope: Scope) -> Result:
-        from mining.analysis.comparison.hot_spots import hot_spots
-
-        return scope.of_baskets(hot_spots, scope.chosen(HotSpotOptions).top)
+        return scope.of_baskets(
+            spots_in, scope.chosen(HotSpotOptions).top, scope.chosen(ChargeOptions).include_charges
+        )
 
 
 @options
@@ -148,10 +158,23 @@ class TwoSliceOptions:
         return [self.patterns] if self.patterns else ["item", "pair"]
 
 
+def _changes(
+    baskets: Baskets,
+    first: Slice,
+    second: Slice | None,
+    rules: Thresholds | None,
+    include_charges: bool,
+    job: Job,
+) -> Result:
+    from mining.analysis.comparison.changes import compare_slices
+
+    return compare_slices(baskets, first, second, rules, job, include_charges=include_charges)
+
+
 class TwoSlices(Analysis):
     """Compare every item and common pair in the slice --first with --second, or else with the rest."""
 
-    name, title, options, uses = "two_slices", "Two slices", TwoSliceOptions, ("thresholds",)
+    name, title, options, uses = "two_slices", "Two slices", TwoSliceOptions, ("thresholds", "charges")
     page = command = "compare"
     units = units(
         count="first_count first_baskets second_count second_baskets",
@@ -163,17 +186,15 @@ class TwoSlices(Analysis):
     headings = _HEADINGS
 
     def parts(self, settings: Any) -> tuple[str, ...]:
-        return self.all_parts if settings.two_slices.patterns == "rule" else (self.name,)
+        return self.all_parts if settings.two_slices.patterns == "rule" else (self.name, "charges")
 
     def run(self, scope: Scope) -> Result:
-        from mining.analysis.comparison.changes import compare_slices
-
         chosen, (first, second) = scope.chosen(TwoSliceOptions), self.slices(scope)
         if first == Slice():
             raise InputError("Choose a slice to compare.", "first")
         thresholds: Thresholds | None = scope.thresholds if chosen.patterns == "rule" else None
         return (scope if chosen.first else scope.unsliced).of_baskets(
-            compare_slices, first, second, thresholds
+            _changes, first, second, thresholds, scope.chosen(ChargeOptions).include_charges
         )
 
     def slices(self, scope: Scope) -> tuple[Slice, Slice | None]:
@@ -218,7 +239,7 @@ class TwoSlices(Analysis):
         return Entry(self.label(scope), changes.sentence, detail=" ".join(details), charts=charts)
 
     def _labels(self, scope: Scope) -> list[str]:
-        return [discreet(one, scope.whole).label if one else "the rest" for one in self.slices(scope)]
+        return [subject(one and discreet(one, scope.whole)) for one in self.slices(scope)]
 
 
 def _movers(changes: Any, kinds: list[str], top: int) -> pl.DataFrame:

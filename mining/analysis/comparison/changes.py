@@ -18,9 +18,11 @@ from mining.analysis.chance.levels import CLEAR_DEVIANCE, FALSE_CHANGES, FALSE_S
 from mining.analysis.chance.moments import Moments, Shares, moments
 from mining.analysis.chance.shifts import Counts, by_slice, shifts, tested_sides
 from mining.analysis.chance.units import units_of
+from mining.analysis.charges import charges_in
 from mining.analysis.comparison.common_pairs import MOST_PATTERNS, common_pairs
 from mining.analysis.comparison.groups import count_items
 from mining.analysis.comparison.sides import AnyRules, Sides
+from mining.analysis.slicing import starters, subject
 from mining.analysis.variety import varied
 from mining.baskets import Baskets
 from mining.core.arguments import expect
@@ -39,7 +41,7 @@ from mining.thresholds import Thresholds
 Kind = Literal["item", "pair", "rule"]
 Mask = NDArray[np.bool_]
 
-ECHO = "follows one of its items"
+ECHO, CHARGE = "follows one of its items", "a charge or placeholder"
 _TURNS = 3
 _NAMES = pl.List(pl.String)
 
@@ -83,10 +85,10 @@ class Changes(Table):
         rows = self.of(kind)
         if (moved := rows.filter("significant")).is_empty():
             return f"Of {counted(len(rows), kind)}, none changed by more than chance."
-        rose, doubtful = (moved["change"] > 1).sum(), moved["caveat"].count()
+        rose, doubtful = (moved["change"] > 1).sum(), (moved["caveat"] == ECHO).sum()
         sentence = f"Of {counted(len(rows), kind)}, {rose:,} rose and {len(moved) - rose:,} fell."
         return (
-            f"{sentence} For {doubtful:,} of them, the change in one of the two items explains it."
+            f"{sentence} Of those, {doubtful:,} only moved with one of the two items."
             if doubtful
             else sentence
         )
@@ -109,11 +111,13 @@ def compare_slices(
     second: Slice | None = None,
     rules: AnyRules | Thresholds | None = None,
     job: Job | None = None,
+    *,
+    include_charges: bool = False,
 ) -> Changes:
     """Compare the items and pairs of `baskets` in the slice `first` with those in `second`, or else the rest.
 
     Any `rules` are compared too. Given as `Thresholds`, they are mined from both slices together.
-    `job` is as in `shortlist`.
+    `job` and `include_charges` are as in `shortlist`.
 
     Columns: `kind` (item, pair or rule), `antecedent`, `items`, `first_count`, `first_baskets`,
     `first_share`, `first_lift`, `second_count`, `second_baskets`, `second_share`, `second_lift`, `change`
@@ -133,9 +137,9 @@ def compare_slices(
         rules = mine_rules(both.baskets, rules, job=job).top(MOST_PATTERNS, by="count")
     if rules is not None:
         parts["rule"] = both.rules(Sides.of(rules), FALSE_CHANGES["rule"])
-    labels = first.label, second.label if second else "the rest"
-    frame = pl.concat(_finished(kind, rows) for kind, rows in parts.items())
-    return Changes(frame, *labels, *both.totals())
+    charges = charges_in(baskets, include_charges).names
+    frame = pl.concat(_finished(kind, rows, charges) for kind, rows in parts.items())
+    return Changes(frame, subject(first), subject(second), *both.totals())
 
 
 def compare_rules(
@@ -144,6 +148,16 @@ def compare_rules(
     """Whether each rule's confidence differs between two sets of `baskets`, as in `compare_slices`."""
     both = _TwoSlices(baskets, first, second, job_for(baskets, job))
     return both.rules(Sides.of(rules), FALSE_SHARE).drop("surprise").fill_nan(None)
+
+
+def telling_slice(baskets: Baskets, job: Job) -> Slice | None:
+    """The first of the `starters` in which any item changes, or else the first of all."""
+    offered = list(starters(baskets).values())
+    for slice in offered:
+        inside = slice.select(baskets)
+        if _TwoSlices(baskets, inside, ~inside, job).items()["significant"].any():
+            return slice
+    return next(iter(offered), None)
 
 
 def _select(baskets: Baskets, first: Slice, second: Slice | None) -> tuple[Mask, Mask]:
@@ -160,7 +174,7 @@ def _select(baskets: Baskets, first: Slice, second: Slice | None) -> tuple[Mask,
     return inside, other
 
 
-def _finished(kind: str, rows: pl.DataFrame) -> pl.DataFrame:
+def _finished(kind: str, rows: pl.DataFrame, charges: tuple[str, ...]) -> pl.DataFrame:
     """The rows of one kind, in order and with the columns of all kinds."""
     absent = {
         "antecedent": pl.lit([], _NAMES),
@@ -168,12 +182,19 @@ def _finished(kind: str, rows: pl.DataFrame) -> pl.DataFrame:
         "caveat": pl.lit(None, pl.String),
     }
     rows = rows.with_columns(kind=pl.lit(kind), **{name: absent[name] for name in absent if name not in rows})
+    rows = rows.with_columns(pl.col("antecedent", "items").cast(_NAMES))
+    if charges:
+        charged = pl.concat_list("antecedent", "items").list.eval(pl.element().is_in(charges)).list.any()
+        rows = rows.with_columns(
+            caveat=pl.when("significant", charged).then(pl.lit(CHARGE)).otherwise("caveat")
+        )
     rows = rows.sort(
         "significant", pl.col("caveat").is_null(), "surprise", descending=True, maintain_order=True
     )
-    names = pl.col("antecedent", "items").cast(_NAMES)
     figures = pl.exclude("kind", "items", "surprise", *absent)
-    return rows.select("kind", names, figures, "caveat", "first_lift", "second_lift").fill_nan(None)
+    return rows.select(
+        "kind", "antecedent", "items", figures, "caveat", "first_lift", "second_lift"
+    ).fill_nan(None)
 
 
 class _TwoSlices:
@@ -239,7 +260,8 @@ class _TwoSlices:
     def _shifts(
         self, hits: Counts, trials: Counts, ways: list[Moments], level: float, trend: Floats | None = None
     ) -> pl.DataFrame:
-        return self.job.run("Comparing", lambda: shifts(hits, trials, Clumping.of_change(ways), level, trend))
+        clumping = self.job.run("Comparing", lambda: Clumping.of_change(ways, hits.shape[1]))
+        return self.job.run("Comparing", lambda: shifts(hits, trials, clumping, level, trend))
 
     def _lifts(self, left: Counts, right: Counts, both: Counts) -> dict[str, pl.Series]:
         lifts = lift(n=by_slice(self.n), a=by_slice(left), b=by_slice(right), ab=by_slice(both))

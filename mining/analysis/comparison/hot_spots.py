@@ -1,42 +1,45 @@
 """Pairs that go together at some hours, on some days, in some months or in one store, more than elsewhere.
 
-A quick model tries every pair in every span. The best candidates are then weighed again under the model of
-the findings, so that neither basket size nor either item's own rhythm or range can make a hot spot.
-docs/slices.md gives the method.
+A quick model tries every pair in every span. The best candidates are then weighed again by customers and
+days, and under the model of the findings. So neither a few regulars, one odd day, basket size, nor either
+item's own rhythm or range can make a hot spot. docs/slices.md gives the method.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from mining.analysis.arguments import check_top, job_for
-from mining.analysis.chance import levels, quick
-from mining.analysis.chance.concentration import Tally, judge
+from mining.analysis.chance import levels
+from mining.analysis.chance.clumping import Clumping
+from mining.analysis.chance.concentration import Tally, judge, unlinked_p
 from mining.analysis.chance.model import Chance, Expected
+from mining.analysis.chance.moments import Moments
 from mining.analysis.chance.regulars import widely_bought
 from mining.analysis.chance.rhythms import weigh
-from mining.analysis.chance.units import customers_of
+from mining.analysis.chance.units import customers_of, units_of
+from mining.analysis.charges import charges_in
 from mining.analysis.comparison.common_pairs import common_pairs
-from mining.analysis.comparison.groups import count_items
-from mining.analysis.comparison.spans import Division, divisions, rhythms_of
+from mining.analysis.comparison.screening import Spot, screen
+from mining.analysis.comparison.spans import divisions, rhythms_of
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Table
-from mining.core.rows import Rows
-from mining.measures import Floats, confidence, divide
-from mining.search.counting import count_by_group
+from mining.measures import confidence, divide
 from mining.slices import Slice
 from mining.text.words import counted, number, percent
 
-_CANDIDATES = 200
-_COUNTS_AT_ONCE = 5_000_000
-_TASK_PAIRS = 1_000
+# So many candidates are counted by customer and by day, and the best of them are weighed in full.
+_COUNTED_BY_UNITS, _WEIGHED = 2_000, 60
+_STAGE = "Checking hot spots"
+
+Row = dict[str, Any]
 
 _SCHEMA: dict[str, Any] = {
     **dict.fromkeys(["antecedent", "consequent"], pl.List(pl.String)),
@@ -63,116 +66,121 @@ class HotSpots(Table):
         )
 
 
-class _Spot(NamedTuple):
-    score: float
-    way: Division
-    span: int
-    pair: NDArray[np.int32]
-
-
-def hot_spots(baskets: Baskets, top: int = 10, job: Job | None = None) -> HotSpots:
+def hot_spots(
+    baskets: Baskets, top: int = 10, job: Job | None = None, *, include_charges: bool = False
+) -> HotSpots:
     """The `top` pairs that go together in one time or store of `baskets`, even if they are weak overall.
 
-    `job` is as in `shortlist`. Columns: `antecedent`, `consequent`, `by` (hour, weekday, month or store),
+    `job` and `include_charges` are as in `shortlist`.
+
+    Columns: `antecedent`, `consequent`, `by` (hour, weekday, month or store),
     `slice`, `p_value`; inside the slice `count`, `antecedent_count`, `confidence`, `adjusted_lift`; and
     outside it `rest_count`, `rest_antecedent_count`, `rest_confidence`, `rest_adjusted_lift`.
 
     >>> import mining, polars as pl
     >>> lines = {"basket": [1, 1, 2], "item": ["pasta", "sauce", "pasta"], "store": ["A", "A", "B"]}
     >>> baskets = mining.read_baskets(pl.DataFrame(lines), basket="basket", item="item", store="store")
-    >>> len(mining.hot_spots(baskets, top=5))  # The test is strict, and small data seldom has one.
+    >>> len(mining.hot_spots(baskets, top=5))  # Two baskets prove nothing.
     0
     """
     job = job_for(baskets, job)
     check_top(top)
     if not baskets.has("store"):
         baskets.require("time")
-    ways, pairs = job.run("Dividing baskets", lambda: divisions(baskets)), common_pairs(baskets, job)
-    level = levels.bonferroni(len(pairs) * sum(len(way.slices) for way in ways), levels.ANY_FALSE_HOT_SPOT)
-    candidates = [spot for way in ways for spot in _screen(baskets, pairs, way, level, job)]
-    spans = defaultdict(list)
-    for spot in sorted(candidates, key=lambda spot: -spot.score)[: max(_CANDIDATES, 3 * top)]:
-        spans[spot.way, spot.span].append(spot)
-    referee = job.run("Checking hot spots", lambda: _Referee(baskets, level))
-    confirmed = job.map("Checking hot spots", referee.confirm, spans.values())
+    ways = job.run("Dividing baskets", lambda: divisions(baskets))
+    pairs = common_pairs(baskets, job, charges_in(baskets, include_charges).mask)
+    link_level = levels.bonferroni(len(pairs) * sum(len(way.slices) for way in ways))
+    looks = [screen(baskets, pairs, way, link_level, job) for way in ways]
+    candidates = sorted((spot for spots, _ in looks for spot in spots), key=lambda spot: -spot.deviance)
+    # Only a pair that is linked in a span can be concentrated there, so that test is made far fewer times.
+    spot_level = min(levels.bonferroni(sum(links for _, links in looks)), levels.HOT_SPOT_BY_UNITS)
 
-    best: dict[bytes, tuple[_Spot, dict[str, Any]]] = {}
-    for spot, row in sorted((one for some in confirmed for one in some), key=lambda one: -one[0].score):
-        best.setdefault(spot.pair.tobytes(), (spot, row))
-    chosen = list(best.values())[:top]
+    chosen: list[tuple[Spot, Row]] = []
+    if candidates:
+        referee = job.run(_STAGE, lambda: _Referee(baskets, link_level, spot_level))
+        held = referee.confirmed(candidates[:_COUNTED_BY_UNITS], max(_WEIGHED, 3 * top), job)
+        chosen = list(islice(referee.distinct(held), top))
     frame = pl.DataFrame([row for _, row in chosen], _SCHEMA).fill_nan(None)
     return HotSpots(frame, [spot.way.slices[spot.span] for spot, _ in chosen])
 
 
-def _screen(baskets: Baskets, pairs: Rows, way: Division, level: float, job: Job) -> Iterator[_Spot]:
-    """For each pair that passes under the quick model, its most marked span."""
-    groups, sizes = way.groups, baskets.rows.sizes
-    items = count_items(baskets, groups.numbers, len(groups)).T.astype(np.float64, order="C")
-    in_span, in_all = way.sums(items), items.sum(axis=0)
-    rates = quick.meeting_rates(sizes, groups.numbers + 1)[1:]
-
-    def screen(part: tuple[NDArray[np.int32], NDArray[np.int64]]) -> list[_Spot]:
-        ids, counts = part
-        chance = quick.meetings(items.take(ids[:, 0], axis=1), items.take(ids[:, 1], axis=1), rates[:, None])
-        both, expected = way.sums(counts.T), way.sums(chance)
-        span, pair = np.nonzero(both >= levels.LEAST_COMPARED)
-        far = quick.far_above(both[span, pair], expected[span, pair])
-        span, pair = span[far], pair[far]
-        a, b = ids[pair].T
-        inside = Tally(in_span[span, a], in_span[span, b], both[span, pair], expected[span, pair])
-        whole = Tally(in_all[a], in_all[b], counts.sum(axis=1)[pair], chance.sum(axis=0)[pair])
-        scores, _, _ = judge(inside, whole, level)
-        passed = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
-        best = passed[np.unique(pair[passed], return_index=True)[1]]
-        return [_Spot(scores[at], way, span[at], ids[pair[at]]) for at in best]
-
-    for block in np.array_split(np.arange(len(pairs)), len(pairs) * len(groups) // _COUNTS_AT_ONCE + 1):
-        some = pairs.take(block)
-        counts = count_by_group(baskets, some, groups.numbers, len(groups), job)
-        cuts = len(block) // _TASK_PAIRS + 1
-        parts = zip(np.array_split(some.ids.reshape(-1, 2), cuts), np.array_split(counts, cuts), strict=True)
-        yield from chain.from_iterable(job.map("Looking for hot spots", screen, parts))
-
-
 class _Referee:
-    """Weighs candidates again, with basket size and each item's own stores, hours and days allowed for."""
+    """Weighs candidates again: by customers and days, then with basket size and each item's own rhythms."""
 
-    def __init__(self, baskets: Baskets, level: float) -> None:
-        self.baskets, self.level = Baskets(baskets.rows, baskets.catalog), level
-        self.customers, self.rhythms = customers_of(baskets), rhythms_of(baskets)
+    def __init__(self, baskets: Baskets, link_level: float, spot_level: float) -> None:
+        self.baskets, self.levels = Baskets(baskets.rows, baskets.catalog), (link_level, spot_level)
+        self.units, self.customers, self.rhythms = (
+            units_of(baskets),
+            customers_of(baskets),
+            rhythms_of(baskets),
+        )
+        self.whole = Chance(baskets.rows, len(baskets.names), [], None)
 
-    def confirm(self, spots: list[_Spot]) -> list[tuple[_Spot, dict[str, Any]]]:
-        """Those of one span's candidates that hold up, each with its row."""
-        way, span, counts = spots[0].way, spots[0].span, self.baskets.counts
-        # The rarer item leads, as in a finding.
-        left, right = np.array([sorted(spot.pair, key=counts.__getitem__) for spot in spots]).T
-        member = np.append(way.members[span].toarray(), -1)[way.groups.numbers]
-        chance, inside = self._weigh(member == 1, left, right)
+    def confirmed(self, spots: list[Spot], most: int, job: Job) -> list[tuple[Spot, Row]]:
+        """Those that hold up among the `most` promising, each with its row, the most marked first."""
+        by_way = zip(*job.map(_STAGE, self._moments, spots), strict=True)
+        clumping = Clumping.of_excess([Moments.joined(way) for way in by_way], len(spots))
+        p_values = clumping.p_value(np.array([spot.deviance for spot in spots])) / 2
+        spans = defaultdict(list)
+        for at in np.argsort(p_values, kind="stable")[:most]:
+            if p_values[at] <= levels.HOT_SPOT_SCREEN:
+                spans[spots[at].way, spots[at].span].append(at)
+        weighed = job.map(
+            _STAGE, lambda some: self._confirm([spots[at] for at in some], clumping.of(some)), spans.values()
+        )
+        return sorted(chain.from_iterable(weighed), key=lambda one: -one[0].deviance)
 
-        def above(mean: Floats) -> NDArray[np.bool_]:
-            return widely_bought(
-                chance, left, right, Expected.poisson(mean), levels.HOT_SPOT_WITHOUT_REGULARS
-            )
+    def distinct(self, held: list[tuple[Spot, Row]]) -> Iterator[tuple[Spot, Row]]:
+        """Each pair once, and none that lies mostly in the baskets of an earlier one.
 
+        Where beer goes with diapers, it goes with baby wipes too, and that is no news.
+        """
+        pairs, told = set(), np.zeros(self.whole.n, np.bool_)
+        for spot, row in held:
+            both = self.whole.holding(spot.lead, spot.attached)
+            both = both[spot.way.sides(spot.span, both) == 0]
+            if (pair := frozenset([spot.lead, spot.attached])) not in pairs and told[both].mean() <= 0.5:
+                told[both] = True
+                yield spot, row
+            pairs.add(pair)
+
+    def _moments(self, spot: Spot) -> list[Moments]:
+        """Of the attached item among the lead's baskets, inside the span and outside it."""
+        trials = self.whole.holding(spot.lead)
+        sides = spot.way.sides(spot.span, trials)
+        trials, sides = trials[sides >= 0], sides[sides >= 0]
+        hits = np.isin(trials, self.whole.holding(spot.attached), kind="table")
+        return [Moments.of_trials(numbers[trials], sides, 2, hits) for numbers in self.units]
+
+    def _confirm(self, spots: list[Spot], clumping: Clumping) -> list[tuple[Spot, Row]]:
+        """Those of one span's candidates that hold up."""
+        way, span, (link_level, spot_level) = spots[0].way, spots[0].span, self.levels
+        left, right = np.array([(spot.lead, spot.attached) for spot in spots]).T
+        sides = way.sides(span)
+        chance, inside = self._weigh(sides == 0, left, right)
         # A pair that is no more than chance inside needs no look at the many other baskets.
-        if not above(inside.expected).any():
+        if not (linked := unlinked_p(inside.both, inside.expected) <= link_level).any():
             return []
-        _, rest = self._weigh(member == 0, left, right)
-        scores, p_values, predicted = judge(inside, Tally(*map(np.add, inside, rest)), self.level)
-        held = (scores > 0) & above(predicted)
+        _, rest = self._weigh(sides == 1, left, right)
+        verdict = judge(inside, Tally(*map(np.add, inside, rest)))
+        by_units = clumping.p_value(verdict.deviance) / 2
+        held = linked & (verdict.alike_p <= spot_level) & (by_units <= levels.HOT_SPOT_BY_UNITS)
+        # Where one customer makes most of the lead's baskets, there is too little beside them to stray from.
+        usual = Expected.poisson(verdict.predicted)
+        held &= widely_bought(chance, left, right, usual, levels.HOT_SPOT_WITHOUT_REGULARS)
         columns = {
             "antecedent": [[name] for name in self.baskets.names.gather(left)],
             "consequent": [[name] for name in self.baskets.names.gather(right)],
             "by": way.by,
             "slice": way.slices[span].label,
-            "p_value": p_values,
+            "p_value": np.max([verdict.unlinked_p, verdict.alike_p, by_units], axis=0),
         }
         for prefix, tally in ("", inside), ("rest_", rest):
             columns[f"{prefix}count"], columns[f"{prefix}antecedent_count"] = tally.both, tally.left
             columns[f"{prefix}confidence"] = confidence(a=tally.left, ab=tally.both)
             columns[f"{prefix}adjusted_lift"] = divide(tally.both, tally.expected)
         rows = pl.DataFrame(columns).to_dicts()
-        return [(spots[at]._replace(score=scores[at]), rows[at]) for at in np.flatnonzero(held)]
+        return [(spots[at]._replace(deviance=verdict.deviance[at]), rows[at]) for at in np.flatnonzero(held)]
 
     def _weigh(
         self, kept: NDArray[np.bool_], left: NDArray[Any], right: NDArray[Any]

@@ -76,12 +76,16 @@ class Sides:
     def moments(
         self, baskets: Baskets, units: list[Ints], groups: Ints, n_groups: int, job: Job
     ) -> list[Moments]:
-        """The moments of each rule's confidence. Those of a rule with an unknown item are all 0."""
+        """The moments of each rule's confidence. Those of a rule with an unknown item are all 0.
+
+        If no rule has a left side, they are the moments of support.
+        """
         (left_known, left), (right_known, right) = (
             self._matched(rows, baskets) for rows in (self.antecedents, self.consequents)
         )
         known = (left_known & right_known)[left.owners]
-        return moments(baskets, units, groups, n_groups, Shares(right, thinned(left, known)), job)
+        among = thinned(left, known) if len(self.antecedents.ids) else None
+        return moments(baskets, units, groups, n_groups, Shares(right, among), job)
 
     def _matched(self, rows: Rows, baskets: Baskets) -> tuple[NDArray[np.bool_], Rows]:
         """Which rows have only items that `baskets` know, and the rows in their ids, without any others."""

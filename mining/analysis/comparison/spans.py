@@ -30,6 +30,12 @@ class Division:
         """Figures as [group, column], summed to [span, column]."""
         return self.members @ by_group
 
+    def sides(self, span: int, baskets: NDArray[Any] | slice = slice(None)) -> NDArray[Any]:
+        """For these baskets or else all: 0 inside the span, 1 outside it, and -1 where that is unknown."""
+        starts, sides = self.members.indptr, np.append(np.ones(len(self.groups), np.int32), -1)
+        sides[self.members.indices[starts[span] : starts[span + 1]]] = 0
+        return sides[self.groups.numbers[baskets]]
+
 
 def divisions(baskets: Baskets) -> list[Division]:
     """Each way to divide these baskets that leaves something to compare."""

@@ -277,3 +277,18 @@ def test_rules_are_compared_between_any_two_sets_of_baskets(sample):
     assert rows["first_baskets"][1] == 459
     for other in evening, nothing:
         assert compare_rules(sample, rules, nothing, other)["p_value"].to_list() == [1] * 4
+
+
+def test_an_open_ended_slice_reads_well(sample):
+    sentence = compare_slices(sample, Slice(start="2024-12-01"), Slice(end="2024-01-31")).sentence
+    assert (
+        "for the days from 1 Dec 2024, against" in sentence and "for the days up to 31 Jan 2024." in sentence
+    )
+
+
+def test_charges_are_counted_but_not_among_the_movers():
+    baskets = stores(left=[["POSTAGE", "tea"]] * 30 + [["jam"]] * 30, right=[["tea"]] * 60)
+    changes = compare_slices(baskets, LEFT)
+    assert changes.movers("item", True)["items"].to_list() == [["jam"]]
+    assert changes.of("item").filter(pl.col("items") == ["POSTAGE"])["first_count"].item() == 30
+    assert len(compare_slices(baskets, LEFT, include_charges=True).movers("item", True)) == 2

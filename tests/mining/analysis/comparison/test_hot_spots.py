@@ -109,3 +109,18 @@ def test_small_empty_or_untimed_data():
 def test_a_top_below_one_is_refused():
     with pytest.raises(InputError, match="top must be at least 1"):
         hot_spots(Baskets.from_lists([["a", "b"]]), top=-1)
+
+
+def test_one_odd_day_is_no_hot_spot_of_its_month():
+    shop = Shop(3, rhythms=False)
+    shop.table[(shop.day == 40) & (shop.rng.random(N) < 0.6), 20:22] = True
+    assert listed(hot_spots(shop.baskets())) == []
+
+
+def test_a_charge_is_no_hot_spot_until_it_is_let_in():
+    shop = Shop(0, rhythms=False)
+    shop.add(26, 59, 0.4, shop.store == 3)
+    baskets = shop.baskets()
+    baskets = replace(baskets, catalog=baskets.catalog.select(pl.col("item").replace("59", "POSTAGE")))
+    assert listed(hot_spots(baskets)) == []
+    assert listed(hot_spots(baskets, include_charges=True)) == [({"26", "POSTAGE"}, Slice(stores="3"))]
