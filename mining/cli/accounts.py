@@ -45,7 +45,7 @@ def summary(call: Data, output: Destination, top: Top = None) -> None:
 
 def report(
     call: Data,
-    typed: Annotated[dict[str, Given], flags_of("findings", "thresholds")],
+    typed: Annotated[dict[str, Given], flags_of("findings", "thresholds", "charges")],
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="PATH", help="The .html file to write.")
     ] = None,

@@ -188,7 +188,7 @@ def _companions(scope: Scope, item: str, include_charges: bool) -> Result:
 def _period(findings: Any) -> list[str]:
     if "extra_sales" not in findings.frame:
         return []
-    return [f"Sales together are real sums, and other sales are estimates, for {findings.period}."]
+    return [f"Sales together are real sums, and extra sales an estimate, for {findings.period}."]
 
 
 def _weighed(scope: Scope, items: tuple[str, ...], chosen: FindingOptions) -> Result:

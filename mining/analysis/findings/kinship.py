@@ -14,6 +14,7 @@ _VARIETY = (
     r"|small|medium|large|mini|x*[sl]|m)\b"
 )
 _FILLER = r"\b(?:and|of|the|with|in|for|set|pack)\b"
+_FEW_NAMES, _FEW_SHARE = 4, 0.01
 
 
 def same_category(catalog: pl.DataFrame, level: str, findings: pl.DataFrame) -> pl.Series:
@@ -43,11 +44,17 @@ def variants(catalog: pl.DataFrame, findings: pl.DataFrame) -> pl.Series:
 
 
 def namesakes(catalog: pl.DataFrame, pairs: pl.DataFrame) -> pl.Series:
-    """Which pairs have all the words of one name in the other, apart from sizes and colours."""
+    """Which pairs have all the words of one name in the other, apart from sizes and colours.
+
+    One of those words must be in few names, unlike "frozen" or "organic".
+    """
     words = _words(catalog)
+    uses = words.explode().drop_nulls().alias("word").value_counts()
+    telling = uses.filter(pl.col("count") <= max(_FEW_NAMES, _FEW_SHARE * len(catalog)))["word"].implode()
     these, those = words.gather(pairs["lead"]), words.gather(pairs["attached"])
-    shared = these.list.set_intersection(those).list.len()
-    return (shared > 0) & ((shared == these.list.len()) | (shared == those.list.len()))
+    shared = these.list.set_intersection(those)
+    inside = (shared.list.len() == these.list.len()) | (shared.list.len() == those.list.len())
+    return inside & shared.list.eval(pl.element().is_in(telling)).list.any()
 
 
 def _words(catalog: pl.DataFrame) -> pl.Series:

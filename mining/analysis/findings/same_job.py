@@ -10,6 +10,7 @@ from mining.analysis.findings import evidence, kinship
 from mining.baskets import Baskets, merge_lines
 from mining.core.sparse import Ints
 from mining.measures import Floats
+from mining.reading.cleaning.charges import CATCH_ALL
 from mining.search.pairs import Pairs
 
 # A category says what its items are for only if it has at most so many of them, or this share of the range.
@@ -47,7 +48,8 @@ def _category(baskets: Baskets, apart: pl.DataFrame) -> pl.Expr:
     sizes = names.to_frame().select(pl.len().over("category")).to_series().gather(apart["lead"])
     narrow = sizes <= max(_NARROW_ITEMS, _NARROW_SHARE * len(names))
     shared = kinship.same_category(baskets.catalog, baskets.levels[0], apart)
-    return pl.when(shared & narrow).then(names.gather(apart["lead"]))
+    category = names.gather(apart["lead"])
+    return pl.when(shared & narrow & ~category.str.contains(CATCH_ALL)).then(category)
 
 
 def _companion(baskets: Baskets, lead: Ints, attached: Ints, pairs: Pairs, expected: Floats) -> pl.Series:

@@ -34,7 +34,7 @@ _BAG = (
     r"bags?(?: for life| \d+[pc])?|tragetasche|tüte|sac|bolsa|sacola|购物袋|塑料袋"
 )
 # A category that is named by nothing but these words does not say that its items are goods.
-_CATCH_ALL = (
+CATCH_ALL = (
     r"(?i)^(?:\W*(?:misc\w*|others?|unknown|uncategori\w+|none|services?|coupons?|items?|general|sundr\w+"
     r"|non.?(?:merch\w*|stock|products?)))+\W*$"
 )
@@ -67,7 +67,7 @@ def _by_catalog(catalog: pl.DataFrame) -> tuple[Mask, Mask]:
         groups = level.cast(pl.String).rank("dense").fill_null(0).to_numpy()
         size, goods = np.bincount(groups)[groups], np.bincount(groups, ~(plain | vague | bags))[groups]
         of_charges = _called(level, _CARRIAGE, _FEE)
-        catch_all = level.cast(pl.String).str.contains(_CATCH_ALL).fill_null(True).to_numpy()
+        catch_all = level.cast(pl.String).str.contains(CATCH_ALL).fill_null(True).to_numpy()
         plain |= of_charges & (size <= _MOST_IN_CHARGE_CATEGORY)
         vague &= of_charges | catch_all | (2 * goods < size)
     return plain | vague, bags

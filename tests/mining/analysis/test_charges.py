@@ -87,6 +87,12 @@ def test_a_flag_lets_them_in_and_a_line_says_so(till, capsys, command):
         assert ("POSTAGE" in table) == bool(flags) == (LINE not in notes)
 
 
+def test_the_report_takes_the_flag(till, tmp_path):
+    with pytest.raises(SystemExit, match="0"):
+        main(["report", str(till), "--include-charges", "-o", str(tmp_path / "report.html")])
+    assert "<h3>Lamp → POSTAGE" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
 def test_the_report_says_what_it_leaves_out(baskets):
     study = mining.Study(baskets)
     report, included = compose(study), compose(study.changed(charges={"include_charges": True}))

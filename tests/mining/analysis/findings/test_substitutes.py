@@ -62,6 +62,7 @@ def test_items_in_stock_on_different_days_are_not_listed(apart):
     [
         (["Milk"] * 3 + ["Rest"] * 27, "both are in Milk"),
         (["Food"] * 30, None),
+        (["Other"] * 3 + ["Rest"] * 27, None),
         (["Milk"] + ["Rest"] * 29, None),
         (["(uncategorised)"] * 3 + ["Rest"] * 27, None),
     ],
@@ -88,10 +89,15 @@ def test_customers_who_switch_are_evidence_and_busy_ones_are_not(apart, random):
 
 
 @pytest.mark.parametrize(
-    ("names", "alike"), [(["Cola 1 l", "Diet cola"], True), (["Christmas roll", "Christmas tree"], False)]
+    ("names", "alike"),
+    [
+        (["Cola 1 l", "Diet cola"], True),
+        (["Christmas roll", "Christmas tree"], False),
+        (["Frozen", *(f"Frozen {food}" for food in ("meat", "peas", "fish", "pie"))], False),
+    ],
 )
 def test_one_name_inside_the_other_is_evidence(apart, names, alike):
     baskets = from_matrix(apart)
-    named = replace(baskets, catalog=pl.DataFrame({"item": [*names, *baskets.names[2:]]}))
+    named = replace(baskets, catalog=pl.DataFrame({"item": [*names, *baskets.names[len(names) :]]}))
     assert bool(verdict(named)) == alike
     assert (" or " in cards(rarely_together(named))[0].title) == alike
