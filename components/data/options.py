@@ -19,8 +19,8 @@ from mining.core.options import settings_of
 from mining.errors import InputError
 from mining.reading import ReadOptions
 from mining.reading.formats.workbooks import ALL_SHEETS
-from mining.reading.options import FIGURES, MANY_COLUMNS, DateOrder
-from mining.reading.reading import LAYOUT_WORDS, ROLE_WORDS, Glance, glance
+from mining.reading.options import FIGURES, MANY_COLUMNS, ROLE_WORDS, DateOrder
+from mining.reading.reading import LAYOUT_WORDS, Glance, glance
 from mining.study import Study
 from mining.text.words import listed
 

@@ -2,28 +2,58 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypedDict
 from zoneinfo import ZoneInfo
+
+from pydantic import BeforeValidator
 
 from mining.core.arguments import expect
 from mining.core.docstrings import lists_parameters
 from mining.core.options import Many, option, options
 from mining.errors import InputError
+from mining.reading.keep import as_entries
 
 Layout = Literal["item-per-line", "basket-per-line", "basket-in-cell", "one-hot", "vertical", "attributes"]
 DateOrder = Literal["day-first", "month-first", "year-first"]
+DiscountAs = Literal["amount", "per-unit", "percent", "fraction"]
 
 # The options that name columns: those that take one, and those that take several.
 FIGURES = ("quantity", "price", "amount", "cost", "unit_cost", "profit")
-ONE_COLUMN = ("item", "code", *FIGURES, "status", "store", "customer")
-MANY_COLUMNS = ("basket", "time", "categories", "attributes", "ignore")
+DISCOUNTS = ("discount", "order_discount")
+ADJUSTMENTS = ("returned", "order_refund", "order_total")
+ONE_COLUMN = ("item", "code", *FIGURES, *ADJUSTMENTS, "status", "store", "customer")
+MANY_COLUMNS = ("basket", "time", *DISCOUNTS, "categories", "attributes", "ignore")
 SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "none": "\x1e"}
 LIMITS = ("max_upload_mb", "max_unpacked_mb", "max_line_kb")
+ROLE_WORDS = {
+    "basket": "basket id",
+    "item": "item",
+    "code": "item code",
+    "time": "time",
+    "quantity": "quantity",
+    "price": "unit price",
+    "amount": "line amount",
+    "cost": "line cost",
+    "unit_cost": "unit cost",
+    "profit": "line profit",
+    "discount": "line discount",
+    "order_discount": "order discount",
+    "returned": "returned quantity",
+    "order_refund": "order refund",
+    "order_total": "order total",
+    "status": "returns and voids",
+    "store": "store",
+    "customer": "customer",
+    "categories": "categories",
+    "attributes": "basket attributes",
+    "ignore": "columns to pass over",
+}
 
 
 class ReadKeywords(TypedDict, total=False):
     """The fields of `ReadOptions` as keywords, for type checkers."""
 
+    platform: str | None
     layout: Layout | None
     basket: Sequence[str]
     item: str | None
@@ -35,7 +65,14 @@ class ReadKeywords(TypedDict, total=False):
     cost: str | None
     unit_cost: str | None
     profit: str | None
+    discount: Sequence[str]
+    discount_as: DiscountAs | None
+    order_discount: Sequence[str]
+    returned: str | None
+    order_refund: str | None
+    order_total: str | None
     status: str | None
+    keep: Mapping[str, Any] | Sequence[str]
     store: str | None
     customer: str | None
     categories: Sequence[str]
@@ -78,6 +115,7 @@ class ReadOptions:
     ('store', 'receipt')
     """
 
+    platform: str | None = option(None, "Platform that exported the file, such as shopify, or none.")
     layout: Layout | None = option(None, "How baskets are laid out in the file.")
     basket: Many[str] = option((), "Column with the receipt id, or several that identify a basket together.")
     item: str | None = option(None, "Column with the item's name.")
@@ -89,7 +127,18 @@ class ReadOptions:
     cost: str | None = option(None, "Column with the cost of the whole line.")
     unit_cost: str | None = option(None, "Column with the cost of one unit.")
     profit: str | None = option(None, "Column with the profit of the whole line.")
+    discount: Many[str] = option((), "Columns with a discount that is still to come off the line.")
+    discount_as: DiscountAs | None = option(None, "What the numbers of a line's discount stand for.")
+    order_discount: Many[str] = option(
+        (), "Columns with the order's discount, which is spread over its lines."
+    )
+    returned: str | None = option(None, "Column with how many of the line's units came back.")
+    order_refund: str | None = option(None, "Column with the order's refund, which is spread over its lines.")
+    order_total: str | None = option(None, "Column with the order's total, to check its lines against.")
     status: str | None = option(None, "Column that marks lines as returns or voids.")
+    keep: Annotated[tuple[str, ...], BeforeValidator(as_entries)] = option(
+        (), "Which lines are sales, as COLUMN=VALUE. Add :return or :neither to a value that is no sale."
+    )
     store: str | None = option(None, "Column with the store.")
     customer: str | None = option(None, "Column with the customer.")
     categories: Many[str] = option((), "Columns with the item's categories.")

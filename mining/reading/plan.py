@@ -7,7 +7,25 @@ from typing import Literal
 import polars as pl
 
 from mining.errors import InputError
-from mining.reading.options import ReadOptions
+from mining.reading.options import MANY_COLUMNS, ONE_COLUMN, ReadOptions
+
+# What a line is. Where several columns mark it, the kind that comes last here holds.
+# - undone: the sale itself, cancelled or refunded, unless its figures are negative, which makes it a return.
+# - void: it takes back a sale of the same item on its receipt, or else it is undone.
+# - cancelled, unpaid, neither: worth nothing, whatever its sign. The last is a payment, a fee or a view.
+LineKind = Literal["sale", "undone", "void", "return", "cancelled", "unpaid", "neither"]
+
+
+@dataclass(frozen=True)
+class LineRule:
+    """What the values of one column say about their lines. The first pattern that a value matches holds."""
+
+    column: str
+    patterns: tuple[tuple[LineKind, str], ...]
+    otherwise: LineKind = "sale"
+    of_order: bool = False  # Whether a value on one line holds for the order's lines that have none.
+    # A column of ways to pay. An unpaid order is a sale if that says it is paid on delivery.
+    payment: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +73,26 @@ class Plan:
     # Figures and times that serve to clean and group lines, but are too doubtful to be shown.
     unread: Mapping[str, InputError] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    export: str = ""  # The name of the known export that this is.
+    uses: Mapping[str, str] = field(default_factory=dict)  # For each column, in words.
+    rules: tuple[LineRule, ...] = ()
+    total_items: tuple[str, ...] = ()  # What stands for the item on the line with a receipt's total.
+    payments: tuple[
+        str, ...
+    ] = ()  # Columns that tell payments apart, where each repeats its receipt's lines.
+    adjusts_prices: bool = False  # Whether a negative unit price is a correction, and no return.
+    order_charges: tuple[str, ...] = ()  # Columns such as shipping, which the order's total includes.
+    order_discount_is_total: bool = (
+        False  # Whether it also counts what came off single lines and off shipping.
+    )
+
+    @property
+    def columns(self) -> set[str]:
+        """The columns that cleaning reads."""
+        named = {name for role in (*ONE_COLUMN, *MANY_COLUMNS) for name in self.options.columns(role)}
+        marking = {name for rule in self.rules for name in (rule.column, rule.payment) if name}
+        others = {*self.listed, *self.ticked, *self.valued, *self.payments, *self.order_charges}
+        return named - {*self.options.ignore} | marking | others
 
     @property
     def by_line(self) -> bool:

@@ -16,7 +16,15 @@ from mining.reading.formats.databases import Query
 from mining.reading.formats.encodings import with_encodings
 from mining.reading.formats.loading import load
 from mining.reading.ledger import Ledger
-from mining.reading.options import FIGURES, ONE_COLUMN, Layout, ReadKeywords, ReadOptions, chosen_options
+from mining.reading.options import (
+    FIGURES,
+    ONE_COLUMN,
+    ROLE_WORDS,
+    Layout,
+    ReadKeywords,
+    ReadOptions,
+    chosen_options,
+)
 from mining.reading.plan import Plan
 from mining.reading.table import Table
 from mining.text.words import counted, listed
@@ -30,24 +38,6 @@ LAYOUT_WORDS: dict[Layout, str] = {
     "one-hot": "a column per item, ticked where bought",
     "vertical": "an item, then its baskets, on each line",
     "attributes": "a table of attributes, with column=value as items",
-}
-ROLE_WORDS = {
-    "basket": "basket id",
-    "item": "item",
-    "code": "item code",
-    "time": "time",
-    "quantity": "quantity",
-    "price": "unit price",
-    "amount": "line amount",
-    "cost": "line cost",
-    "unit_cost": "unit cost",
-    "profit": "line profit",
-    "status": "returns and voids",
-    "store": "store",
-    "customer": "customer",
-    "categories": "categories",
-    "attributes": "basket attributes",
-    "ignore": "columns to pass over",
 }
 
 
@@ -74,6 +64,12 @@ class Reading:
             role: names[0] if role in ONE_COLUMN else list(names) for role, names in used.items() if names
         }
 
+    def column_table(self) -> pl.DataFrame:
+        """Each of the file's columns, and what it was used as."""
+        return pl.DataFrame(
+            list(self.plan.uses.items()), {"column": pl.String, "used_as": pl.String}, orient="row"
+        )
+
     @property
     def sentence(self) -> str:
         """What was detected, in plain words."""
@@ -86,7 +82,8 @@ class Reading:
         notes = [*self.plan.notes, *self.ledger.item_notes]
         if self.baskets.has("amount") and (unknown := self.baskets.lines["amount"].null_count()):
             notes.append(f"The sales figures lack {counted(unknown, 'line')} with no amount.")
-        if self.plan.options.fill_down:
+        notes += [check.sentence for check in self.ledger.checks if not check.is_close]
+        if self.plan.options.fill_down and not self.plan.export:
             notes.append("Lines with no receipt id were given the id of the line above.")
         if self.baskets.rows.sizes.max() == 1 and len(self.baskets) > 1:
             notes.append(
@@ -115,7 +112,9 @@ class Reading:
             "items": len(baskets.items),
             "top_items": counts.sort("count", descending=True, maintain_order=True).head(10).to_dicts(),
             "layout": self.layout,
+            "platform": self.plan.options.platform,
             "columns": self.columns,
+            "column_uses": dict(self.plan.uses),
             "levels": baskets.levels,
             "currency": baskets.currency,
             "ledger": self.ledger.to_dict(),
@@ -142,7 +141,8 @@ def glance(source: Any, options: ReadOptions, job: Job) -> Glance:
 def describe(plan: Plan, baskets: int, items: int, sheet: str = "") -> str:
     options = plan.options
     found = f"{counted(baskets, 'basket')} and {counted(items, 'item')}{sheet and f' from sheet {sheet}'}"
-    parts = [f"Read {found}, with {LAYOUT_WORDS[options.layout or 'item-per-line']}."]
+    parts = [f"This is {plan.export}."] if plan.export else []
+    parts += [f"Read {found}, with {LAYOUT_WORDS[options.layout or 'item-per-line']}."]
     if options.basket:
         key = [*options.basket, *(name or "file" for name in plan.split_by), *["day"] * bool(plan.days)]
         parts.append(f"Baskets are told apart by {listed(key)}.")

@@ -1,5 +1,6 @@
 """The one shape that every format is read into, and the removal of rows that are no data."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
@@ -16,6 +17,7 @@ from mining.reading.vocabulary import squash
 from mining.text.words import listed
 
 _PREVIEW_WIDTH = 60
+_FIGURE = r"^\D{0,4}\d"
 _NO_COLUMNS = "The file has no named columns: each of its lines is a basket."
 
 
@@ -62,6 +64,9 @@ class Table:
     notes: Sequence[str] = ()
     declared: bool = False  # Whether the format says that every column gives items, as ARFF does.
     left_out: Sequence[LeftOut] = ()
+    totals: Sequence[
+        Sequence[Mapping[str, str | None]]
+    ] = ()  # For each file, the total rows taken out of it.
 
     @classmethod
     def of(cls, columns: Sequence[Column], first_line: int = 1, **facts: Any) -> Self:
@@ -180,6 +185,7 @@ def stack(tables: Mapping[str, Table], option: str | None = None) -> Table:
         files=Column(
             "file", pl.Series(list(tables)), np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         ),
+        totals=[rows for table in tables.values() for rows in table.totals],
         left_out=[record for table in tables.values() for record in table.left_out],
     )
 
@@ -189,7 +195,13 @@ def tidy(table: Table) -> Table:
     table = table.without(_empty(table), Reason.EMPTY)
     table = table.without(_repeated_headers(table), Reason.HEADER)
     table = table.without(_remarks(table), Reason.REMARK)
-    return table.without(_totals(table), Reason.REMARK)
+    table = table.without(_descriptions(table), Reason.DESCRIPTIONS)
+    if (totals := _totals(table)).any():
+        cells = pl.DataFrame({str(at): c.at(np.flatnonzero(totals)) for at, c in enumerate(table.columns)})
+        table = replace(
+            table, totals=[[dict(zip(table.names, row, strict=True)) for row in cells.iter_rows()]]
+        )
+    return table.without(totals, Reason.REMARK)
 
 
 def blank_rows(table: Table) -> Mask:
@@ -238,6 +250,27 @@ def _remarks(table: Table) -> Mask:
         opening = np.diff(rows, prepend=-1) > 0
         remarks[rows[opening & cells.where(cells.values.str.contains(patterns.REMARK))]] = True
     return remarks
+
+
+def _descriptions(table: Table) -> Mask:
+    """A first row with words in every column of numbers or dates, as some exports have."""
+    rows = np.zeros(len(table), np.bool_)
+    if not table.dialect.get("header") or len(table) < 2:
+        return rows
+    worded = 0
+    for column in table.columns[:_PREVIEW_WIDTH]:
+        first, *below = column.at(np.arange(min(len(table), 20))).to_list()
+        figures = [bool(re.search(_FIGURE, cell)) for cell in below if cell]
+        if first and figures and all(figures):
+            if (
+                re.search(_FIGURE, first)
+                or re.search(patterns.UNKNOWN, first)
+                or re.search(patterns.FLAG, first)
+            ):
+                return rows
+            worded += 1
+    rows[0] = worded > 1
+    return rows
 
 
 def _totals(table: Table) -> Mask:

@@ -117,9 +117,8 @@ def read_baskets(
         if sources.is_frame(source):
             opened = sources.of_frame(source, stated, job)
         else:
-            opened = sources.of_paths(
-                session, source if isinstance(source, list | tuple) else [source], stated, job
-            )
+            paths = source if isinstance(source, list | tuple) else [source]
+            opened = sources.of_paths(session, list(dict.fromkeys(map(str, paths))), stated, job)
         shuffled, survey, plan = _shuffle(opened, partial(_plan, stated, products), partitions, job)
         origin = Origin(opened.name, "spark", stated, level, slice)
         named, items = survey.settled(plan, partial(_sale_times, shuffled, plan, job))
@@ -184,7 +183,15 @@ def _roles(plan: Plan) -> list[Any]:
     """All that dealing and surveying depend on."""
     options, names = plan.options, None if plan.catalog is None else plan.catalog.columns
     columns = [options.columns(role) for role in (*ONE_COLUMN, *MANY_COLUMNS)]
-    return [*columns, options.layout, options.item_separator, plan.listed, plan.catalog_role, names]
+    return [
+        *columns,
+        plan.columns,
+        options.layout,
+        options.item_separator,
+        plan.listed,
+        plan.catalog_role,
+        names,
+    ]
 
 
 @dataclass(frozen=True)
@@ -235,15 +242,8 @@ class _Dealer:
             keyed &= column.filled
         keys = np.where(keyed, keys, table.lines.astype(np.uint64))  # Rows with no id may go anywhere.
         targets = (keys * _SCRAMBLE >> np.uint64(32)) % np.uint64(self.partitions)
-        used = {
-            name
-            for role in (*ONE_COLUMN, "basket", "time", "categories", "attributes")
-            for name in options.columns(role)
-        }
-        used |= {
-            *self.plan.listed,
-            *(name for name in table.names if vocabulary.rank(name, "till") is not None),
-        }
+        tills = (name for name in table.names if vocabulary.rank(name, "till") is not None)
+        used = {*self.plan.columns, *tills}
         table = replace(table, columns=[column for column in table.columns if column.name in used])
         return {at: piece._replace(table=share) for at, share in _split(table, targets.astype(np.int32))}
 

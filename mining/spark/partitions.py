@@ -11,7 +11,7 @@ from mining.baskets import Baskets
 from mining.core.rows import Rows
 from mining.errors import InputError
 from mining.reading import Plan, clean
-from mining.reading.detect.receipts import with_splits
+from mining.reading.detect.receipts import copied_rows, with_splits
 from mining.reading.table import Table
 from mining.search.constraints import sales_and_units
 from mining.slices import Slice
@@ -96,7 +96,11 @@ class Cleaner:
     def clean(self, number: int, pieces: list[Piece]) -> Part:
         table = joined(sorted(pieces, key=lambda piece: piece.table.lines[0]))
         pieces.clear()
+        if self.plan.options.basket and copied_rows(table, self.plan).any():
+            # Whether files overlap goes by most of the receipts that they share, which no partition sees.
+            raise InputError("Several files hold the same receipts. On Spark, give each receipt only once.")
         plan, reused = self._with_splits(table)
+        table = table if plan.options.basket else replace(table, files=None)
         whole = self._rolled_up(self._named_alike(clean(table, plan)[0]))
         baskets, lacks = self._sliced(whole)
         sizes, splits = {number: (len(baskets), len(baskets.rows.ids))}, _splits(plan)

@@ -3,7 +3,7 @@
 Each piece is summed up in a `PiecesSummary`, and surveys merge. None grows with the number of lines.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -14,7 +14,9 @@ from mining.errors import InputError
 from mining.reading import Plan, patterns
 from mining.reading.cleaning.items import Items, Tally, settle, timeline_of
 from mining.reading.column import Column, first_rows
-from mining.reading.options import FIGURES
+from mining.reading.detect.copies import row_digests
+from mining.reading.detect.status import MOST_VALUES
+from mining.reading.options import ADJUSTMENTS, DISCOUNTS, FIGURES
 from mining.reading.table import Table
 from mining.reading.values.layouts import LAYOUTS, Lines
 from mining.reading.values.spelling import commonest_spellings, name_key
@@ -40,6 +42,7 @@ class PiecesSummary:
     items: pl.DataFrame | None = None
     encodings: frozenset[tuple[str, str]] = frozenset()
     hashes: frozenset[int] = frozenset()
+    digests: Mapping[str, int] = field(default_factory=dict)  # Of each file's rows, in whatever order.
     problem: ReadFailure | None = None
 
     @classmethod
@@ -54,6 +57,7 @@ class PiecesSummary:
             tally.keys().with_columns(lines=tally.lines, first=tally.first.astype(np.int64)),
             frozenset([(piece.file, piece.encoding)] if piece.encoding not in ("", "ascii") else []),
             frozenset(pl.Series(["basketlens"]).hash()),
+            {} if plan.options.basket else {piece.file: int(row_digests(table, plan).sum())},
         )
 
     def merged(self, other: Self, plan: Plan) -> Self:
@@ -71,6 +75,10 @@ class PiecesSummary:
             items,
             self.encodings | other.encodings,
             self.hashes | other.hashes,
+            {
+                file: (self.digests.get(file, 0) + other.digests.get(file, 0)) % 2**64
+                for file in {*self.digests, *other.digests}
+            },
             min(
                 filter(None, (self.problem, other.problem)),
                 key=lambda problem: problem.position,
@@ -81,6 +89,8 @@ class PiecesSummary:
     def check(self) -> None:
         if self.problem:
             raise self.problem.error
+        if len({*self.digests.values()}) < len(self.digests):
+            raise InputError("Two of the files hold the same baskets. On Spark, give only one of them.")
         if len(self.hashes) > 1:
             raise InputError("The executors have different versions of Polars. Install the same one on all.")
         guesses = pl.DataFrame(
@@ -185,6 +195,9 @@ def _forms(column: Column, plan: Plan) -> pl.Series:
     values, options = column.values, plan.options
     if column.name in options.time[:1]:  # Any day may be the one that shows the order of day and month.
         return values.str.extract(r"^(\D*\d\d?[-/. ] ?\d\d?[-/. ] ?\d+)").fill_null("")
-    if any(column.name in options.columns(role) for role in FIGURES):
+    if any(column.name in options.columns(role) for role in (*FIGURES, *DISCOUNTS, *ADJUSTMENTS)):
         return values.str.replace(r"^(\D*)0", "${1}o").str.replace_all(r"\d", "9")
-    return values.is_null()
+    # Any value of a status may mark returns. Of other columns, enough are kept to show that they have many.
+    return values.set(
+        ~values.is_in(values.drop_nulls().unique().sort().head(MOST_VALUES + 1).implode()).fill_null(True), ""
+    )

@@ -11,10 +11,14 @@ from mining.baskets import Baskets, merge_lines, sum_lines
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.reading import patterns
-from mining.reading.cleaning.figures import line_figures, with_status
+from mining.reading.cleaning.figures import line_figures
 from mining.reading.cleaning.items import Items, name_items
+from mining.reading.cleaning.marks import row_kinds
+from mining.reading.cleaning.money import Net, marked, settle
 from mining.reading.column import Column, Ids, Mask, first_rows
+from mining.reading.detect.copies import row_digests
 from mining.reading.detect.receipts import Times, copied_rows, label_baskets, number_baskets, row_times
+from mining.reading.detect.repeats import repeated_for_payments
 from mining.reading.ledger import EXAMPLES, Ledger, LeftOut, Merge, Reason, by_reason
 from mining.reading.plan import Plan
 from mining.reading.table import Table
@@ -45,7 +49,7 @@ class _Fates:
 def clean(table: Table, plan: Plan, job: Job | None = None) -> tuple[Baskets, Ledger]:
     """The work goes through the shared pool, so this must not be called from inside it."""
     job, options = job or Job(), plan.options
-    table = job.run(_STAGE, lambda: table.without(copied_rows(table, plan), Reason.COPY))
+    table = job.run(_STAGE, lambda: _without_repeats(table, plan))
     lines = job.run(_STAGE, lambda: LAYOUTS[options.layout or "item-per-line"](table, plan))
     steps: list[Callable[[], Any]] = [
         lambda: _baskets(table, plan),
@@ -54,6 +58,15 @@ def clean(table: Table, plan: Plan, job: Job | None = None) -> tuple[Baskets, Le
     ]
     parts = job.map(_STAGE, lambda step: step(), steps)
     return job.run(_STAGE, lambda: _assemble(table, plan, lines, *parts))
+
+
+def _without_repeats(table: Table, plan: Plan) -> Table:
+    table = table.without(copied_rows(table, plan), Reason.COPY)
+    if not plan.payments:
+        return table
+    baskets = number_baskets(table, plan, row_times(table, plan))[0]
+    payments = [table[name] for name in plan.payments]
+    return table.without(repeated_for_payments(baskets, row_digests(table, plan), payments), Reason.REPEATED)
 
 
 def _assemble(
@@ -68,19 +81,24 @@ def _assemble(
     owners = row_baskets if plan.by_line else row_baskets[lines.rows]
     n = int(row_baskets.max(initial=-1)) + 1
     fates = _Fates(np.zeros(len(owners), np.uint8))
+    counted, kinds = "quantity" in figures.columns, row_kinds(table, plan, row_baskets)
+    net = marked(figures, kinds if kinds is None or plan.by_line else kinds[lines.rows], owners, ids)
+    if plan.by_line:
+        settle(net, table, plan, owners, ids)
+    figures = net.frame
+    for gone, reason in sorted(net.left_out, key=lambda part: _REASONS.index(part[1])):
+        fates.leave_out(gone, reason)
     fates.leave_out(owners < 0, Reason.BLANK_ID)
     fates.leave_out(ids < 0, Reason.BLANK_ITEM)
     if items.chosen is not None:
         fates.leave_out(items.chosen, Reason.CHOSEN)
-    counted = "quantity" in figures.columns
-    if options.status and plan.by_line:
-        figures, voids = with_status(figures, table[options.status], owners, ids)
-        fates.leave_out(voids, Reason.VOID)
     rows, sums = _merge(owners, ids, figures, n, fates, options.max_basket_size)
 
     # A row that listed nothing, like an all-zero one, is a basket. One that lost all of its lines is not.
     had_lines = np.zeros(n + 1, np.bool_)
     had_lines[owners] = True
+    if kinds is not None:
+        had_lines[row_baskets[kinds > 0]] = True
     stays = (rows.sizes > 0) | ~had_lines[:n]
     sold = np.zeros(catalog.height, np.bool_)
     sold[rows.ids] = True
@@ -95,7 +113,7 @@ def _assemble(
         plan.unread,
     )
     amounts = figures["amount"] if baskets.has("amount") else None
-    ledger = _ledger(table, lines, fates, amounts, len(rows.ids), items.merges)
+    ledger = _ledger(table, lines, fates, amounts, net, len(rows.ids), items.merges)
     return baskets, replace(ledger, splits=items.splits, not_found=items.not_found, item_notes=items.notes)
 
 
@@ -186,7 +204,13 @@ def _balance(figures: pl.DataFrame) -> np.ndarray | None:
 
 
 def _ledger(
-    table: Table, lines: Lines, fates: _Fates, amounts: pl.Series | None, kept: int, merges: tuple[Merge, ...]
+    table: Table,
+    lines: Lines,
+    fates: _Fates,
+    amounts: pl.Series | None,
+    net: Net,
+    kept: int,
+    merges: tuple[Merge, ...],
 ) -> Ledger:
     money = None if amounts is None else amounts.fill_null(0).to_numpy()
     gone = np.flatnonzero(fates.codes)
@@ -201,7 +225,9 @@ def _ledger(
         left_out=by_reason(left_out),
         merged=len(fates.codes) - len(gone) - kept,
         kept=kept,
-        gross=None if money is None else float(money.clip(min=0).sum()),
-        returned=None if money is None else abs(float(money.clip(max=0).sum())),
+        gross=None if money is None else float(money.clip(min=0).sum()) + net.discounts + net.refunds,
+        returned=None if money is None else abs(float(money.clip(max=0).sum())) + net.refunds,
+        discounts=None if money is None else net.discounts or None,
+        checks=() if money is None else tuple(net.checks),
         merges=merges,
     )

@@ -7,14 +7,20 @@ import numpy as np
 from mining.errors import InputError
 from mining.reading import contents, patterns, vocabulary
 from mining.reading.column import Column
-from mining.reading.detect import roles as naming
-from mining.reading.detect.figures import find_currency, find_figures
+from mining.reading.detect.attributes import find_attributes, find_store_and_customer
+from mining.reading.detect.basket_ids import find_basket, settle_basket
+from mining.reading.detect.discounts import find_discounts, find_order_total, find_returned
+from mining.reading.detect.exports import recognise, with_export
+from mining.reading.detect.figures import find_currency, find_figures, has_adjustments
+from mining.reading.detect.item_columns import check_item, find_categories, find_item, guess_item
 from mining.reading.detect.layout_choice import find_layout, item_separator, numbered_items
-from mining.reading.detect.receipts import with_fill_down, with_splits
+from mining.reading.detect.receipts import fills_down, with_splits
+from mining.reading.detect.repeats import find_payments, find_total_items
 from mining.reading.detect.roles import Roles
-from mining.reading.detect.status import find_status
+from mining.reading.detect.status import find_rules
 from mining.reading.detect.time_columns import find_time
-from mining.reading.options import SEPARATOR_WORDS, ReadOptions
+from mining.reading.detect.unused import account_for_columns
+from mining.reading.options import SEPARATOR_WORDS, DateOrder, ReadOptions
 from mining.reading.plan import Plan
 from mining.reading.table import Table
 from mining.reading.values.numbers import decimal_marks, parse_numbers
@@ -22,26 +28,39 @@ from mining.text.words import listed
 
 
 def detect(table: Table, options: ReadOptions) -> Plan:
-    roles = Roles(table, options)
+    export = recognise(table, options)
+    roles = Roles(table, options, export)
+    if export:
+        options = with_export(roles, options, export)
+        roles.fixed |= {role for role, names in roles.given.items() if names}
     if options.layout == "vertical":
         roles.given.update(item=("item",), basket=("basket",))
     if options.layout not in ("one-hot", "attributes", "basket-per-line") and not table.rest:
-        naming.find_item(roles)
-    naming.find_basket(roles)
+        find_item(roles)
+    find_basket(roles)
     layout = options.layout or find_layout(roles, options)
-    order = find_time(roles, options) if layout != "attributes" or options.time else None
+    order = _find_time(roles, options) if layout != "attributes" or options.time else None
     if layout != "attributes":
-        naming.find_store_and_customer(roles)
+        find_store_and_customer(roles)
     options = replace(options, **{**table.dialect, "layout": layout, "date_order": order})
     plan = _PLANNERS[layout](roles, options)
-    notes = (*dict.fromkeys(map(str, roles.unread.values())), *roles.notes)
-    plan = replace(plan, unread=roles.unread, notes=notes)
     if plan.options.basket and "basket" not in roles.stated:
         _check_ids(table[plan.options.basket[0]])
-    if not plan.options.basket or plan.days:
-        return plan
-    plan = with_fill_down(table, plan) if plan.by_line else plan
-    return with_splits(table, replace(plan, may_split=True)) if _may_split(roles, options) else plan
+    if plan.options.basket and not plan.days and _may_split(roles, options):
+        plan = with_splits(table, replace(plan, may_split=True))
+    uses, unused = account_for_columns(roles, plan)
+    notes = (*dict.fromkeys(map(str, roles.unread.values())), *roles.notes, *unused)
+    return replace(plan, unread=roles.unread, notes=notes, uses=uses, export=export.name if export else "")
+
+
+def _find_time(roles: Roles, options: ReadOptions) -> DateOrder | None:
+    """Where all dates fit both orders, a known export's is the right one."""
+    order = find_time(roles, options)
+    doubt = roles.unread.get("time")
+    if doubt and doubt.option == "date_order" and roles.export and roles.export.date_order in doubt.choices:
+        del roles.unread["time"]
+        return find_time(roles, replace(options, date_order=roles.export.date_order))
+    return order
 
 
 def _check_ids(ids: Column) -> None:
@@ -61,44 +80,33 @@ def _may_split(roles: Roles, options: ReadOptions) -> bool:
 
 def _lines_plan(roles: Roles, options: ReadOptions) -> Plan:
     if not roles["item"]:
-        naming.guess_item(roles)
-    by_day = _find_key(roles)
-    decimal = find_figures(roles, options)
-    naming.find_categories(roles)
-    naming.find_attributes(roles, roles.groups("basket", *["time"] * by_day))
-    find_status(roles)
+        guess_item(roles)
+    by_day = settle_basket(roles)
+    if not by_day and (fill_down := fills_down(roles.table, roles.settle(options))):
+        options = replace(options, fill_down=fill_down)
+        roles.carry_ids_down()
+    check_item(roles)
+    numbers = find_figures(roles, options)
+    find_returned(roles, numbers)
+    way = find_discounts(roles, numbers, options)
+    plan = Plan(
+        options,
+        days="calendar" if by_day else None,
+        adjusts_prices=has_adjustments(roles),
+        order_charges=find_order_total(roles, numbers, way),
+        order_discount_is_total=bool(roles.export and roles.export.order_discount_is_total),
+        total_items=() if by_day else find_total_items(roles, numbers),
+        payments=() if by_day or roles.export else find_payments(roles),
+    )
+    find_categories(roles)
+    find_attributes(roles, roles.groups("basket", *["time"] * by_day))
+    rules = find_rules(roles, options)
     unused = [column.name for column in roles.free() if column.repeats and contents.is_numbers(column)]
     if unused and options.header is False:
         roles.notes.append(f"With no header, {listed(unused)} went unused. Name any quantity or price.")
-    settled = roles.settle(options, decimal=decimal, currency=options.currency or find_currency(roles))
-    return Plan(settled, days="calendar" if by_day else None)
-
-
-def _find_key(roles: Roles) -> bool:
-    """Settle the basket's id. Returns whether it is the customer's, to be taken day by day."""
-    basket, customer = roles["basket"], roles["customer"]
-    if basket and "basket" not in roles.stated:
-        numbers_lines = not basket.repeats and vocabulary.is_vague(basket.name, "basket")
-        if numbers_lines and (customer or _likely_ids(roles)):
-            roles.given["line number"] = roles.given.pop("basket")
-    if roles["basket"]:
-        return False
-    if customer:
-        roles.given["basket"] = (customer.name, *roles.given.get("day", ()))
-        return roles["time"] is not None
-    if not (found := roles.only("basket", _likely_ids(roles), "Which column identifies a basket")):
-        message = "No column is named like a receipt id or a customer. Which one identifies a basket?"
-        raise InputError(message, "basket", [n for n in roles.table.names if n not in roles.given["item"]])
-    roles.given["basket"] = (found.name,)
-    return False
-
-
-def _likely_ids(roles: Roles) -> list[Column]:
-    alone = len(roles.free()) == 1
-    found = [c for c in roles.free() if alone and contents.is_ids(c) and not vocabulary.is_known(c.name)]
-    found = found or naming.unnamed_ids(roles)
-    together = alone or any(contents.in_runs(roles.head(column)) for column in found)
-    return [column for column in found if together or column.name.startswith("column ")]
+    currency = options.currency or find_currency(roles)
+    settled = roles.settle(options, decimal=numbers.decimal, currency=currency, discount_as=way)
+    return replace(plan, options=settled, rules=rules)
 
 
 def _listed_plan(roles: Roles, options: ReadOptions) -> Plan:
@@ -106,8 +114,9 @@ def _listed_plan(roles: Roles, options: ReadOptions) -> Plan:
     roles.give("listed", *([] if roles.table.rest else numbered_items(roles)))
     _find_row_id(roles)
     roles.give("listed", *([] if roles.table.rest else roles.free()))
-    naming.find_attributes(roles, roles.groups("basket"))
-    return Plan(roles.settle(options), listed=roles.given.get("listed", ()))
+    find_attributes(roles, roles.groups("basket"))
+    rules = find_rules(roles, options)
+    return Plan(roles.settle(options), rules=rules, listed=roles.given.get("listed", ()))
 
 
 def _cell_plan(roles: Roles, options: ReadOptions) -> Plan:
@@ -118,8 +127,9 @@ def _cell_plan(roles: Roles, options: ReadOptions) -> Plan:
     separator = options.item_separator or item_separator(roles, item) or fallback
     roles.given["code"] = ()
     _find_row_id(roles)
-    naming.find_attributes(roles, roles.groups("basket"))
-    return Plan(roles.settle(options, item_separator=SEPARATOR_WORDS.get(separator, separator)))
+    find_attributes(roles, roles.groups("basket"))
+    rules = find_rules(roles, options)
+    return Plan(roles.settle(options, item_separator=SEPARATOR_WORDS.get(separator, separator)), rules=rules)
 
 
 def _columns_plan(roles: Roles, options: ReadOptions) -> Plan:
@@ -135,7 +145,7 @@ def _columns_plan(roles: Roles, options: ReadOptions) -> Plan:
     ]
     roles.give("ticked", *ticked)
     if ticked and not roles.table.declared:
-        naming.find_attributes(roles, roles.groups("basket"))
+        find_attributes(roles, roles.groups("basket"))
         if unused := [column.name for column in roles.free()]:
             roles.notes.append(f"No items come from {listed(unused[:8])}, for want of ticks or quantities.")
             roles.give("unused", *roles.free())
@@ -149,8 +159,9 @@ def _columns_plan(roles: Roles, options: ReadOptions) -> Plan:
             roles.notes.append(f"{column.name} gives no items, as its values hardly repeat.")
             continue
         valued.append(column.name)
+    rules = find_rules(roles, options) if options.keep else ()
     settled = roles.settle(options, decimal=decimal)
-    return Plan(settled, ticked=roles.given.get("ticked", ()), valued=tuple(valued), edges=edges)
+    return Plan(settled, rules=rules, ticked=roles.given.get("ticked", ()), valued=tuple(valued), edges=edges)
 
 
 def _find_row_id(roles: Roles, among_items: bool = False) -> None:

@@ -6,10 +6,14 @@ import polars as pl
 from mining.errors import InputError
 from mining.reading import patterns, vocabulary
 from mining.reading.column import Column, differs, follows
+from mining.reading.detect.arithmetic import Numbers, find_by_product, looks_like_money
 from mining.reading.detect.roles import Roles
 from mining.reading.options import FIGURES, ReadOptions
+from mining.reading.topics import mentions
 from mining.reading.values.numbers import currency_of, decimal_marks, in_doubt, parse_numbers
+from mining.text.words import listed
 
+_NO_CENTS = r"Rp|IDR|₫|VND|CLP|COP|₩|KRW|[¥￥円]|JPY"
 # What each column ends up in.
 _FEEDS = {
     "quantity": "quantity",
@@ -21,11 +25,11 @@ _FEEDS = {
 }
 
 
-def find_figures(roles: Roles, options: ReadOptions) -> str:
-    """Give out the roles of numbers, and return the decimal mark."""
+def find_figures(roles: Roles, options: ReadOptions) -> Numbers:
+    """Give out the roles of numbers, and return the means to read them."""
     for feed in ("amount", "cost"):  # Stating one way to a figure rules out the others.
         if any(roles[role] for role in _ways_to(feed)):
-            roles.given.update({role: () for role in _ways_to(feed) if role not in roles.stated})
+            roles.given.update({role: () for role in _ways_to(feed) if role not in roles.fixed})
     unread = {}
     for role in FIGURES:
         found = roles.named(role, lambda column: column.share("%") < 0.5)
@@ -39,10 +43,25 @@ def find_figures(roles: Roles, options: ReadOptions) -> str:
         roles.give("quantity", *signed)
     roles.unread |= {feed: why for feed, why in unread.items() if not any(roles[r] for r in _ways_to(feed))}
     decimal = options.decimal or _find_decimal(roles)
-    _check_meanings(roles, decimal)
+    numbers = Numbers(roles, decimal)
+    _check_meanings(roles, numbers)
+    if not (
+        roles["amount"] or roles["price"] or "amount" in roles.unread or {"amount", "price"} & roles.stated
+    ):
+        _find_unnamed_money(roles, numbers)
+    if (
+        not options.decimal and (again := _find_decimal(roles)) != decimal
+    ):  # More columns may have a role now.
+        decimal, numbers = again, Numbers(roles, again)
     for column in filter(None, map(roles.__getitem__, FIGURES)):
         roles.note_unread_cells(column, column.parsed(parse_numbers, decimal), "number")
-    return decimal
+    return numbers
+
+
+def has_adjustments(roles: Roles) -> bool:
+    """A till that writes returns as negative quantities means something else by a negative unit price."""
+    quantity = roles["quantity"]
+    return bool(roles["price"] and quantity and quantity.values.str.starts_with("-").any())
 
 
 def find_currency(roles: Roles) -> str | None:
@@ -78,8 +97,10 @@ def _holds_returns(column: Column) -> bool:
 def _is_basket_total(roles: Roles, column: Column) -> bool:
     """Whether a "total" stands once per basket, or alike on all of its lines."""
     baskets = roles.groups("basket")
-    later_lines = differs(np.arange(len(baskets), dtype=np.int32), baskets).sum()
-    if not vocabulary.is_vague(column.name, "amount") and later_lines < 20:
+    later = differs(np.arange(len(baskets), dtype=np.int32), baskets)
+    later_lines = later.sum()
+    sure = vocabulary.rank(column.name, "amount") in (0, 1)
+    if sure and later_lines < 5 and (later_lines < 2 or roles.head(column).filled[later].any()):
         return False
     return bool(later_lines and column.distinct > 1 and follows(roles.head(column), baskets, 0.01))
 
@@ -92,7 +113,11 @@ def _find_decimal(roles: Roles) -> str:
     semicolons = roles.table.dialect.get("separator") == ";"
     for role, column in columns.items():
         doubtful = column.values.filter(in_doubt(column)).sort()
-        if len(doubtful) and (marks or semicolons or doubtful.str.contains(",").any()):
+        # Money seldom has three decimals, but rupiah and pesos are written 35.000.
+        thousands = role != "quantity" and len(doubtful) > max(column.distinct / 2, 2)
+        if thousands and not marks and column.share(_NO_CENTS) > 0.9:
+            return "." if doubtful.str.contains(",").any() else ","
+        if len(doubtful) and (marks or semicolons or thousands or doubtful.str.contains(",").any()):
             message = (
                 f"{column.name} has numbers such as {doubtful[0]}. Is the decimal mark a point or a comma?"
             )
@@ -104,14 +129,33 @@ def _find_decimal(roles: Roles) -> str:
     return "."
 
 
-def _check_meanings(roles: Roles, decimal: str) -> None:
+def _find_unnamed_money(roles: Roles, numbers: Numbers) -> None:
+    """Money that grows with the quantity is the line's amount. About any other, the user is asked."""
+    found = [
+        c for c in roles.free() if looks_like_money(c) and not mentions(c.name, "cost", "charge", "discount")
+    ]
+    found = [column for column in found if not _is_basket_total(roles, column)]
+    if not found or roles.table.dialect.get("header") is False:
+        return
+    grows = _grows(roles, found[0], numbers.decimal) if len(found) == 1 else None
+    if grows is not None and (grows or mentions(found[0].name, "money")):
+        roles.given["amount" if grows else "price"] = (found[0].name,)
+        return
+    names = [column.name for column in found]
+    priced = all("price" in name.casefold() for name in names)
+    what = "the price of one unit" if priced else "what the whole line sold for"
+    message = f"No money is read yet. Does {listed(names[:8], 'or')} hold {what}?"
+    roles.unread["amount"] = InputError(message, "price" if priced else "amount", [*names, ""])
+
+
+def _check_meanings(roles: Roles, numbers: Numbers) -> None:
     """Names mislead: "amount" may count units, "price" may be the line's total, and "cost" a unit's."""
 
     def move(role: str, to: str) -> None:
-        if roles[role] and not roles[to] and not {role, to} & roles.stated:
+        if roles[role] and not roles[to] and not {role, to} & roles.fixed:
             roles.given[to], roles.given[role] = roles.given[role], ()
 
-    amount = roles["amount"]
+    amount, decimal = roles["amount"], numbers.decimal
     if (
         amount
         and vocabulary.squash(amount.name) == "amount"
@@ -121,8 +165,22 @@ def _check_meanings(roles: Roles, decimal: str) -> None:
         sizes = parse_numbers(amount.sample, decimal).abs()
         if (sizes <= 3).sum() > len(sizes) / 2:
             move("amount", "quantity")
+    find_by_product(roles, numbers)
+    amount = roles["amount"]
+    if (
+        amount
+        and not roles["price"]
+        and not mentions(amount.name, "total")
+        and _grows(roles, amount, decimal) is False
+    ):
+        move("amount", "price")
+        if roles["price"]:
+            roles.notes.append(
+                f"{amount.name} does not grow with the quantity, so it is read as one unit's price."
+            )
     if (
         (price := roles["price"])
+        and not roles["amount"]
         and vocabulary.rank(price.name, "price") != 0
         and _grows(roles, price, decimal)
     ):

@@ -8,8 +8,10 @@ from mining.errors import InputError
 from mining.reading import contents, patterns, vocabulary
 from mining.reading.cell_lists import items_in
 from mining.reading.column import Column, follows
-from mining.reading.detect.roles import Roles, unnamed_ids
+from mining.reading.detect.basket_ids import is_in_short_runs, unnamed_ids
+from mining.reading.detect.roles import Roles
 from mining.reading.options import Layout, ReadOptions
+from mining.reading.topics import mentions
 
 
 def find_layout(roles: Roles, options: ReadOptions) -> Layout:
@@ -33,10 +35,58 @@ def find_layout(roles: Roles, options: ReadOptions) -> Layout:
             return "basket-in-cell"
         if "item" in roles.stated or _names_an_item(item) or item.distinct <= max(0.9 * len(item), 20):
             return "item-per-line"
+        if _signs_of_sales(roles) > 1:
+            return "item-per-line"
         # A "name" that hardly repeats is a passenger's or a pupil's, and their "ticket" no receipt.
         roles.given = {role: names for role, names in roles.given.items() if role in roles.stated}
         return "attributes"
-    return "item-per-line" if grouped or _has_lines(roles) else "attributes"
+    if grouped or _has_lines(roles):
+        return "item-per-line"
+    return "attributes" if table.declared else _last_resort(roles)
+
+
+def _signs_of_sales(roles: Roles) -> int:
+    """How many of a date, a quantity and money the table has."""
+    columns = [column for column in roles.table.columns if column.distinct]
+    figures = list(filter(contents.is_numbers, columns))
+    return (
+        any(map(contents.is_dates, columns))
+        + any(mentions(column.name, "quantity") for column in figures)
+        + any(mentions(column.name, "money") for column in figures)
+    )
+
+
+def _last_resort(roles: Roles) -> Layout:
+    """Any table can be read as attributes, so that is taken only where nothing speaks against it."""
+    free = roles.free()
+    words = [column for column in free if contents.is_words(column)]
+    if not words and not any(
+        column.repeats and column.distinct <= max(len(column) / 3, 2) for column in free
+    ):
+        message = "This table has only dates and figures, and no items. Read it as attributes all the same?"
+        raise InputError(message, "layout", ["attributes"])
+    ids = [
+        column
+        for column in unnamed_ids(roles)
+        if is_in_short_runs(roles.head(column)) and column.distinct > 3
+    ]
+    # Within a receipt its other columns stay the same, which those of a table that is merely sorted do not.
+    if words and any(_is_receipt(roles, column) for column in ids):
+        return "item-per-line"
+    signs = _signs_of_sales(roles)
+    if signs > 1 or (signs and (ids or not words)) or {"basket", "customer"} & roles.stated:
+        message = "No column is named like an item. Is each row a line of a sale, or a case with attributes?"
+        raise InputError(message, "layout", ["item-per-line", "attributes"])
+    return "attributes"
+
+
+def _is_receipt(roles: Roles, ids: Column) -> bool:
+    groups = roles.head(ids).ids
+    others = [roles.head(c) for c in roles.free() if c is not ids and c.distinct > 1]
+    fixed = [follows(column, groups, 0) for column in others]
+    return any(fixed) and any(
+        contents.is_words(c) and not same for c, same in zip(others, fixed, strict=True)
+    )
 
 
 def numbered_items(roles: Roles) -> list[Column]:
@@ -64,6 +114,8 @@ def item_separator(roles: Roles, item: Column) -> str | None:
         return " " if item.share(r"^\[[^'\"]* ") and not item.share(",") else ","
     if (basket := roles["basket"]) and basket.distinct < 0.95 * basket.filled.sum():
         return None
+    if _is_one_line(roles, item):
+        return None
     shares = {mark: item.share(f"[{mark}]") for mark in "\n|;,"}
     separator = max(shares, key=shares.__getitem__)
     if not (share := shares[separator]):
@@ -76,6 +128,14 @@ def item_separator(roles: Roles, item: Column) -> str | None:
     again = 1 - parts.distinct / max(len(parts), 1)
     common = share > 0.15 or len(roles.table.columns) == 1
     return separator if common and again > (0.4 if len(item) > 100 else 0) else None
+
+
+def _is_one_line(roles: Roles, item: Column) -> bool:
+    """A row with a unit price or a product's code is one product's, whatever commas and bars its name has."""
+    if vocabulary.is_plural(item.name) or item.share(r"^\d+ ?[x×] ") > 0.9:
+        return False
+    codes = [column for column in filter(None, [roles["code"]]) if column.share("[,;|]") < 0.1]
+    return bool(codes or (roles.named("price", contents.is_numbers) and roles.named("quantity")))
 
 
 def _is_headless(roles: Roles) -> bool:

@@ -11,7 +11,8 @@ from mining.baskets import merge_lines
 from mining.errors import InputError
 from mining.reading import patterns, vocabulary
 from mining.reading.column import Column, Ids, Mask, differs, first_rows
-from mining.reading.detect.copies import copied_files, copied_receipts, row_digests
+from mining.reading.detect.copies import copied_files, copied_receipts
+from mining.reading.options import ReadOptions
 from mining.reading.plan import Plan
 from mining.reading.table import Table
 from mining.reading.values.dates import DAY, HOUR, NO_TIME, as_datetimes, read_times
@@ -66,17 +67,19 @@ def label_baskets(table: Table, plan: Plan, times: Times | None, first: Ids) -> 
     return frame.select(basket=pl.concat_str(pl.all(), separator=" / ", ignore_nulls=True)).to_series()
 
 
-def with_fill_down(table: Table, plan: Plan) -> Plan:
+def fills_down(table: Table, options: ReadOptions) -> bool:
     """Some reports write a receipt's id, like its date and customer, on its first line only."""
-    options = plan.options
     ids = table[options.basket[0]]
-    if options.fill_down is not None or ids.fill == 1 or ids.repeats or not ids.filled[0] or plan.days:
-        return plan
+    if options.fill_down is not None or ids.fill == 1 or not ids.filled[0]:
+        return bool(options.fill_down)
     others = [table[name] for role in ("time", "store", "customer") for name in options.columns(role)]
     with_id_only = any(column.distinct and not column.filled[~ids.filled].any() for column in others)
-    if with_id_only or ((~ids.filled).sum() >= 10 and ids.fill < 0.9):
-        return replace(plan, options=replace(options, fill_down=True))
-    return plan
+    # A blank id on a row with no item is a total's, and says nothing.
+    goods = table[options.columns("item")[0]].filled
+    blanks = int(np.count_nonzero(goods & ~ids.filled))
+    if ids.repeats:  # Numbers may start anew each day, but then one never follows itself.
+        return with_id_only and blanks > 0.2 * len(ids) and not (np.diff(ids.ids[ids.filled]) == 0).any()
+    return bool(blanks and with_id_only) or (blanks >= 5 and blanks > 0.1 * len(ids))
 
 
 def copied_rows(table: Table, plan: Plan) -> Mask:
@@ -84,14 +87,12 @@ def copied_rows(table: Table, plan: Plan) -> Mask:
     if not table.files:
         return np.zeros(len(table), np.bool_)
     options, ids = plan.options, _ids(table, plan)
-    if options.basket and not differs(table.files.codes, ids).any():
+    if not options.basket:
+        return copied_files(table, plan)
+    if not differs(table.files.codes, ids).any():
         return np.zeros(len(table), np.bool_)
     times = row_times(table, plan)
     timed = times is not None and _has_clocks(times)
-    if not options.basket:
-        if not timed:
-            return copied_files(table, plan)
-        ids = Column.of(pl.Series(row_digests(table, plan))).codes
     receipts = ids
     for name in options.columns("store"):
         receipts = _within(receipts, _carried(table[name].ids, -1, ids) + 1)

@@ -1,57 +1,222 @@
-"""Returns and voids that show only in a status or type column, while their quantities stay positive."""
+"""Which lines are sales: by the user's word, by what the export is known to write, or by a status's words."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
-from mining.reading import patterns, vocabulary
-from mining.reading.column import Column, Mask
+import numpy as np
+import polars as pl
+
+from mining.errors import InputError
+from mining.reading import contents, patterns, vocabulary
+from mining.reading.column import Column, differs, first_rows, follows
+from mining.reading.detect import status_words as words
+from mining.reading.detect.exports import columns_called, patterns_of
 from mining.reading.detect.roles import Roles
+from mining.reading.keep import Entry, entry_of
+from mining.reading.options import ReadOptions
+from mining.reading.plan import LineKind, LineRule
+from mining.reading.topics import mentions
+from mining.text.words import listed
 
-# A return is a line of its own that takes goods back. A cancelled line is the sale itself, undone.
-# A void may be either.
-RETURN = (
-    "(?:sales? )?returns?|refund|credit (?:note|memo)|retoure?|r[üu]ckgabe|gutschrift|remboursement|avoir"
-    "|devoluci[oó]n|devolu[cç][aã]o|reso|zwrot|возврат|退货|退款|返品"
+MOST_VALUES = 30
+_Patterns = tuple[tuple[LineKind, str], ...]
+
+
+def _patterns(**kinds: str) -> _Patterns:
+    return tuple((kind.rstrip("_"), f"(?i)^(?:{pattern})$") for kind, pattern in kinds.items())  # type: ignore[misc]
+
+
+_STATUS = _patterns(
+    return_=words.RETURN,
+    undone=words.UNDONE,
+    void=words.VOID,
+    unpaid=words.UNPAID,
+    sale=f"{words.SALE}|{words.GOING_WELL}",
 )
-CANCELLED = (
-    "returned|refunded|voided|cancell?ed|storniert|annul[ée]e?|rembours[ée]e?|anulad[oa]|cancelad[oa]"
-    "|annullat[oa]|已取消|已退款"
-)
-VOID = "void|cancel|cancellation|storno"
-NO_SALE = f"{RETURN}|{CANCELLED}|{VOID}"
-_MOST_VALUES = 30
+_LINE_TYPE = (*_STATUS, *_patterns(neither=words.NEITHER))
 
 
-def find_status(roles: Roles) -> None:
-    """The column that marks most lines. It may be an attribute of baskets as well."""
-    used = {name for role in ("item", "basket", "ignore") for name in roles.given.get(role, ())}
-    found = [c for c in roles.table.columns if c.name not in used and _may_mark(c)]
-    marks = {column: int(marked_as(column, NO_SALE).sum()) for column in found}
-    # With no mark in these rows, there may be some in a larger table of which they are a sample.
-    levels = roles.given.get("categories", ())
-    found = [c for c in found if marks[c] or not (c.name in levels or c.name.lower() in ("state", "estado"))]
-    roles.give("status", *sorted(found, key=lambda column: -marks[column])[:1])
-    if not (status := roles["status"]):
-        return
-    marked = marked_as(status, NO_SALE)
-    if marked.any():
-        roles.notes.append(f"Lines that {status.name} marks as returned or void do not count as bought.")
-    for other in found:
-        if marks[other] and (marked_as(other, NO_SALE) & ~marked).any():
-            roles.notes.append(f"{other.name} marks further lines, which count as bought all the same.")
+def kinds_of(values: pl.Series, rule: LineRule) -> pl.Series:
+    """The kind that each value's first matching pattern gives it, or null."""
+    value = pl.first().fill_null("")
+    kinds = [pl.when(value.str.contains(pattern)).then(pl.lit(kind)) for kind, pattern in rule.patterns]
+    return values.to_frame("value").with_columns(kind=pl.coalesce(*kinds, pl.lit(None, pl.String)))["kind"]
 
 
-def _may_mark(column: Column) -> bool:
-    if not 0 < column.distinct <= _MOST_VALUES:
+def find_rules(roles: Roles, options: ReadOptions) -> tuple[LineRule, ...]:
+    """A rule for each column that marks lines. Such a column may be an attribute of baskets as well."""
+    rules = {rule.column: rule for rule in _found(roles)}
+    entries = [entry_of(text, roles.table.names) for text in options.keep]
+    entries = [entry._replace(column=roles.table.find(entry.column, "keep")) for entry in entries]
+    for name in (stated := dict.fromkeys(entry.column for entry in entries)):
+        rules[name] = _stated(roles, [entry for entry in entries if entry.column == name], rules.get(name))
+    for rule in rules.values():
+        if rule.column not in stated:
+            _account_for(roles, rule, options)
+    marking = [name for name in rules if name not in roles.given.get("item", ())]
+    roles.give("status", *(roles.table[name] for name in marking[:1]))
+    roles.given["marks"] = tuple(marking)
+    return tuple(rules.values())
+
+
+def _found(roles: Roles) -> list[LineRule]:
+    ignored = roles.given.get("ignore", ())
+    if "status" in roles.stated:
+        return [_by_words(roles, c) or LineRule(c.name, _STATUS) for c in filter(None, [roles["status"]])]
+    rules = [
+        LineRule(
+            column.name,
+            (*patterns_of(marks), *(((marks.otherwise, ""),) if marks.otherwise else _STATUS)),
+            of_order=marks.of_order,
+        )
+        for marks in (roles.export.marks if roles.export else ())
+        for column in columns_called(roles.table, marks.column)[:1]
+    ]
+    if not rules:
+        roles_of_goods = "item", "code", "basket", "listed", "ticked"
+        used = {name for role in roles_of_goods for name in roles.given.get(role, ())}
+        found = (_by_words(roles, c) for c in roles.table.columns if c.distinct and c.name not in used)
+        rules = sorted(filter(None, found), key=lambda rule: not _marks_any(roles, rule))
+    payment = next((c.name for c in roles.table.columns if _pays_on_delivery(c)), None)
+    return [replace(rule, payment=payment) for rule in rules if rule.column not in ignored]
+
+
+def _by_words(roles: Roles, column: Column) -> LineRule | None:
+    name = column.name
+    if mentions(name, "cancel") and not mentions(name, "status") and contents.is_dates(column):
+        return LineRule(name, _patterns(undone=r".*[1-9].*"), of_order=_on_first_lines(roles, column))
+    if column.distinct > MOST_VALUES:
+        return None
+    if flag := _flag_kind(column):
+        return LineRule(
+            name, ((flag, f"{patterns.YES}|{_patterns(undone=words.UNDONE)[0][1]}"), ("sale", ""))
+        )
+    if mentions(name, "return"):
+        # The status of a request to return goods. One that was cancelled leaves the sale standing.
+        granted = "returned|refunded|approved|accepted|completed|processed|yes"
+        return LineRule(name, (*_patterns(undone=granted), ("sale", ""))) if _has(column, granted) else None
+    if mentions(name, "not of the sale", "cancel") or name in roles.given.get("categories", ()):
+        return None
+    if _has(column, words.SALE) and (mentions(name, "line type") or _has(column, words.RETURN)):
+        found = _LINE_TYPE
+    elif _is_named_status(column) or _has(column, words.UNDONE):
+        found = _STATUS
+    else:
+        return None
+    return LineRule(name, found, of_order=_on_first_lines(roles, column, every=True))
+
+
+def _is_named_status(column: Column) -> bool:
+    """A state may be a province, and an order's type may be "takeaway": those need a telling value."""
+    name = vocabulary.squash(column.name)
+    if mentions(column.name, "status") and not re.search("state|estado$", name):
+        return True
+    telling = f"{words.RETURN}|{words.VOID}|{words.UNPAID}|{words.RETURN_CODE}"
+    return vocabulary.is_status(column.name) and _has(column, telling)
+
+
+def _flag_kind(column: Column) -> LineKind | None:
+    """For a column of yes and no such as "is_return" or "Void?", what a yes makes of its line."""
+    name = re.sub(
+        "^(?:is|was|item|line|order)+|(?:flag|ind|indicator|yn)$", "", vocabulary.squash(column.name)
+    )
+    if re.fullmatch(words.RETURN, name) and contents.is_flags(column):
+        return "return"
+    return (
+        "undone"
+        if re.fullmatch(f"{words.UNDONE}|{words.VOID}|deleted", name) and contents.is_flags(column)
+        else None
+    )
+
+
+def _has(column: Column, pattern: str) -> bool:
+    return bool(column.values.str.contains(f"(?i)^(?:{pattern})$").any())
+
+
+def _pays_on_delivery(column: Column) -> bool:
+    return mentions(column.name, "payment") and bool(column.values.str.contains(words.ON_DELIVERY).any())
+
+
+def _marks_any(roles: Roles, rule: LineRule) -> bool:
+    return bool((kinds_of(roles.table[rule.column].values, rule) != "sale").any())
+
+
+def _on_first_lines(roles: Roles, column: Column, every: bool = False) -> bool:
+    """Whether a column is filled only on orders' first lines, as in shop exports, or on `every` one."""
+    if column.fill == 1:
         return False
-    has_sales = column.share("(?i)^(?:sale|sold|purchase|verkauf|vente|venta|venda)$") > 0.3
-    return has_sales or vocabulary.is_status(column.name) or _is_flag(column, NO_SALE)
+    baskets, filled = roles.groups("basket"), roles.head(column).filled
+    later = differs(np.arange(len(baskets), dtype=np.int32), baskets)
+    first = first_rows(baskets, int(baskets.max()) + 1)
+    return not filled[later].any() and (not every or bool(filled[first[first >= 0]].all()))
 
 
-def _is_flag(column: Column, words: str) -> bool:
-    """Such as a column "is_return" of yes and no."""
-    return bool(re.fullmatch(f"(?:is)?(?:{words})(?:flag)?", vocabulary.squash(column.name)))
+def _stated(roles: Roles, entries: Sequence[Entry], found: LineRule | None) -> LineRule:
+    """Values that are not listed are no sales or, if none is listed as a sale, stay as they were found."""
+    column = roles.table[entries[0].column]
+    values = column.values.fill_null("").str.to_lowercase()
+    missing = [entry.value for entry in entries if entry.value.strip().lower() not in values]
+    if missing and column.distinct:
+        there = listed([repr(value) for value in column.values.drop_nulls().unique().sort()[:12]])
+        roles.notes.append(f"{column.name} never says {listed([*map(repr, missing)], 'or')}. It has {there}.")
+    own = tuple((entry.verdict, f"(?i)^{pl.escape_regex(entry.value.strip())}$") for entry in entries)
+    of_order = found.of_order if found else _on_first_lines(roles, column, every=True)
+    if any(entry.verdict == "sale" for entry in entries):
+        return LineRule(column.name, own, "neither", of_order)
+    return (
+        replace(found, patterns=own + found.patterns)
+        if found
+        else LineRule(column.name, own, "sale", of_order)
+    )
 
 
-def marked_as(column: Column, words: str) -> Mask:
-    pattern = patterns.YES if _is_flag(column, words) else f"(?i)^(?:{words})$"
-    return column.where(column.values.str.contains(pattern))
+def _account_for(roles: Roles, rule: LineRule, options: ReadOptions) -> None:
+    """Say which values are not counted, and which are counted though they are not understood."""
+    column = roles.table[rule.column]
+    if column.distinct > MOST_VALUES or rule.column in roles.given.get("item", ()):
+        return
+    values = (
+        column.values.gather(np.argsort(-column.counts, kind="stable"))
+        .drop_nulls()
+        .unique(maintain_order=True)
+    )
+    kinds = kinds_of(values, rule)
+    unknown = values.filter(kinds.is_null()).to_list() if rule.otherwise == "sale" else []
+    if unknown and not roles.export:
+        _ask_about_codes(roles, column, unknown, options)
+    marked = values.filter(kinds.fill_null(rule.otherwise) != "sale").to_list()
+    if marked:
+        which = "a date" if contents.is_dates(column) else listed([*map(repr, marked[:8])], "or")
+        roles.notes.append(f"Lines with {which} under {column.name} do not count as bought.")
+    if unknown and len(values) > 1:
+        which = listed([*map(repr, unknown[:8])], "or")
+        roles.notes.append(
+            f"Lines with {which} under {column.name} count as sales. Say so with keep if they are not."
+        )
+
+
+def _ask_about_codes(roles: Roles, column: Column, values: list[str], options: ReadOptions) -> None:
+    """A letter such as R beside a commoner one may mark returns, or mean "retail"."""
+    returns = [value for value in values[1:] if re.fullmatch(words.RETURN_CODE, value, re.IGNORECASE)]
+    voids = [value for value in values[1:] if re.fullmatch(words.VOID_CODE, value, re.IGNORECASE)]
+    doubtful = returns + voids
+    if not doubtful or any(len(value) > 3 for value in values):
+        return
+    # Where the item settles the letter, it is a size or a class.
+    if len(column) > 50 and follows(roles.head(column), roles.groups("item"), 0):
+        return
+
+    def answer(*entries: Entry) -> tuple[str, ...]:
+        return (*options.keep, *map(str, entries))
+
+    as_returns = [
+        Entry(column.name, v, "return" if v in returns or not returns else "neither") for v in doubtful
+    ]
+    choices = [
+        answer(*as_returns),
+        answer(*(Entry(column.name, value, "neither") for value in doubtful)),
+        answer(*(Entry(column.name, value or "") for value in column.values.unique().sort())),
+    ]
+    message = f"{column.name} is {values[0]} on most lines. What are those with {listed(doubtful, 'or')}?"
+    raise InputError(message, "keep", choices)

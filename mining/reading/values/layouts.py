@@ -17,7 +17,7 @@ from mining.reading.plan import Plan
 from mining.reading.table import Cells, Table
 from mining.reading.values.numbers import parse_numbers
 
-_COUNTED = r"^(\d+) ?[x×] (.+)$|^(.+) [x×] ?(\d+)$"
+_COUNTED = r"^(\d+(?:\.\d+)?) ?[x×] (.+)$|^(.+) [x×] ?(\d+)$"
 
 
 class Lines(NamedTuple):
@@ -41,8 +41,15 @@ def basket_per_line(table: Table, plan: Plan) -> Lines:
 
 def basket_in_cell(table: Table, plan: Plan) -> Lines:
     column = table[plan.options.columns("item")[0]]
-    lines = _with_blanks(items_in(column, plan.options.item_separator or ","), ~column.filled)
+    separator = plan.options.item_separator or ","
+    if len(separator) == 1 and column.values.str.contains(r"^\d+(?:\.\d+)? ?[x×] ").all():
+        # Each item starts at its count, so a separator with no count after it is part of a name.
+        starts = rf"\s*{pl.escape_regex(separator)}\s*(\d+(?:\.\d+)? ?[x×] )"
+        column, separator = column.respelled(column.values.str.replace_all(starts, "\x1e\x1e$1")), "\x1e\x1e"
+    lines = _with_blanks(items_in(column, separator), ~column.filled)
     names = lines.items.values
+    if plan.export:  # Some exports write no count for a single unit.
+        names = ("1 x " + names).zip_with(~names.str.contains(r"^[\d.]+ ?[x×] "), names)
     if not names.str.contains(_COUNTED).all():
         return lines
     parts = names.str.extract_groups(_COUNTED).struct.unnest()  # "2x milk", as shop plug-ins write.

@@ -25,6 +25,7 @@ EXPORTS = {
             "store": "Location",
             "customer": "Email",
             "status": "Financial Status",
+            "order_total": "Subtotal",
         },
     ),
     "square": (
@@ -58,6 +59,7 @@ EXPORTS = {
             "price": "Item Cost",
             "customer": "Email (Billing)",
             "status": "Order Status",
+            "order_total": "Order Total Amount",
         },
     ),
     "lightspeed": (
