@@ -1,4 +1,4 @@
-"""Where data can come from: a sample, a file in the server's folder, or a person's upload."""
+"""Where data can come from: a sample, a file in the server's folder, a database, or a person's upload."""
 
 import time
 from collections.abc import Hashable, Sequence
@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from components.session import databases
 from components.session.owners import library
 from mining.cli.hosting import Hosting
 from mining.errors import InputError
@@ -36,6 +37,7 @@ class Arrival(Dataset):
 def shared() -> dict[str, Dataset]:
     """The datasets that anyone may open, by key."""
     datasets = [SUPERMARKET, *_real_samples(), *map(_server_file, Hosting.from_environment().files())]
+    datasets += map(_prepared, databases.datasets())
     return {dataset.key: _limited(dataset) for dataset in datasets}
 
 

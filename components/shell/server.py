@@ -29,7 +29,7 @@ def prepare() -> None:
     internals.stop_address_lookups()
     hosts = [st.get_option("server.address") or "*", *(st.get_option("server.allowedHosts") or ["*"])]
     try:
-        Hosting.from_environment().check(hosts, sign_in.is_required())
+        Hosting.from_environment().check(hosts, sign_in.is_required(), sign_in.has_section("databases"))
         _open_library()
     except InputError as error:
         print(error, file=sys.stderr)

@@ -14,7 +14,11 @@ _VERIFIED_CLAIMS = ("email_verified", "xms_edov")
 
 
 def is_required() -> bool:
-    return st.secrets.load_if_toml_exists() and "auth" in st.secrets
+    return has_section("auth")
+
+
+def has_section(name: str) -> bool:
+    return st.secrets.load_if_toml_exists() and name in st.secrets
 
 
 def person() -> str | None:

@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from components import internals
-from components.session import choices, datasets, state
+from components.session import choices, databases, datasets, state
 from components.session.choices import Choice
 from components.session.owners import library
 from components.widgets.bound import bound
 from mining.errors import InputError
 from mining.library.datasets import Dataset
 from mining.library.studies import free_name
+from mining.text.periods import day_words
 
 _GUEST = "shared with you"
 
@@ -27,6 +28,11 @@ def picker() -> None:
     chosen = _GUEST if current.link else current.dataset.key
     names.setdefault(chosen, f"Shared: {current.dataset.name}" if current.link else label(current.dataset))
     bound(st.selectbox, "Data", chosen, open_data, options=names, format_func=names.get)
+    if chosen.startswith(databases.DATABASE):
+        when = databases.refreshed(chosen)
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.caption(f"As of {day_words(when)}, {when:%H:%M}")
+            st.button("Refresh", icon=":material/refresh:", on_click=_refresh, size="small")
     studies = {study.id: study.name for study in library().studies.of(owner, chosen)}
     if current.kept and current.kept.id in studies and len(studies) > 1:
         by_name = sorted(studies, key=lambda id: studies[id].casefold())
@@ -34,8 +40,10 @@ def picker() -> None:
 
 
 def label(dataset: Dataset) -> str:
-    """A server file is marked, since an upload may have the same name."""
-    return f"Server: {dataset.name}" if dataset.key.startswith(datasets.FILE) else dataset.name
+    """A server file or a database is marked, since an upload may have the same name."""
+    marks = {datasets.FILE: "Server", databases.DATABASE: "Database"}
+    mark = next((mark for start, mark in marks.items() if dataset.key.startswith(start)), None)
+    return f"{mark}: {dataset.name}" if mark else dataset.name
 
 
 def open_data(key: str) -> None:
@@ -83,3 +91,9 @@ def _open(dataset: Dataset) -> None:
         open_data(twin)
     else:
         state.session().request(Choice.of(dataset))
+
+
+def _refresh() -> None:
+    """Ask the database again, and fit the settings to what it gives."""
+    databases.refresh(state.session().current.dataset.key)
+    state.apply(state.settings())

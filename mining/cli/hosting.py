@@ -73,7 +73,7 @@ class Hosting:
         allowed = {entry.strip().lower().removeprefix("@") for entry in self.allow.split(",")} - {""}
         return "@" in email and not allowed.isdisjoint({email.lower(), email.lower().rpartition("@")[2]})
 
-    def check(self, hosts: Iterable[str], signs_in: bool) -> None:
+    def check(self, hosts: Iterable[str], signs_in: bool, has_databases: bool = False) -> None:
         """Refuse a set-up that would give data away. `hosts` are those that the server answers on."""
         if self.data_dir and not self.data_dir.is_dir():
             raise InputError(f"--data-dir {self.data_dir} is not a folder.")
@@ -83,9 +83,10 @@ class Hosting:
             )
         if self.allow and not signs_in:
             raise InputError("--allow needs sign-in: add an [auth] section to .streamlit/secrets.toml.")
-        if self.data_dir and not (signs_in or self.without_sign_in or all(map(is_loopback, hosts))):
+        guarded = signs_in or self.without_sign_in or all(map(is_loopback, hosts))
+        if (self.data_dir or has_databases) and not guarded:
             raise InputError(
-                "This would offer the files of --data-dir to anyone who can connect. "
+                "This would offer --data-dir or the databases to anyone who can connect. "
                 "Set up sign-in, or pass --without-sign-in if that is what you want."
             )
 

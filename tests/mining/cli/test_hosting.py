@@ -60,3 +60,9 @@ def test_settings_come_from_the_environment(monkeypatch):
     monkeypatch.setenv("BASKETLENS_MEMORY_MB", "plenty")
     with pytest.raises(InputError, match="memory_mb"):
         Hosting.from_environment()
+
+
+def test_databases_are_not_offered_beyond_loopback_without_sign_in():
+    Hosting().check(["127.0.0.1"], False, has_databases=True)
+    with pytest.raises(InputError, match="anyone who can connect"):
+        Hosting().check(["0.0.0.0"], False, has_databases=True)
