@@ -55,7 +55,7 @@ class PiecesSummary:
             _witnesses([piece], plan),
             pl.concat([cls().spellings, *spellings]),
             tally.keys().with_columns(lines=tally.lines, first=tally.first.astype(np.int64)),
-            frozenset([(piece.file, piece.encoding)] if piece.encoding not in ("", "ascii") else []),
+            frozenset([(piece.file, piece.encoding)] if piece.encoding not in ("", "utf-8") else []),
             frozenset(pl.Series(["basketlens"]).hash()),
             {} if plan.options.basket else {piece.file: int(row_digests(table, plan).sum())},
         )

@@ -65,7 +65,7 @@ def with_catalog(plan: Plan, sales: Table, catalog: Table, stated: ReadOptions) 
     sold = {"item": LAYOUTS[plan.options.layout or "item-per-line"](sales, plan).items}
     if plan.options.code:
         sold["code"] = sales[plan.options.code]
-    keys = {role: name_key(column.values).drop_nulls().unique() for role, column in sold.items()}
+    keys = {role: column.parsed(name_key).drop_nulls().unique() for role, column in sold.items()}
     matches = [
         (int(keys[role].is_in(_keys(column, keys[role])["key"].implode()).sum()), role, column)
         for role in sold
@@ -81,7 +81,7 @@ def with_catalog(plan: Plan, sales: Table, catalog: Table, stated: ReadOptions) 
     chosen = stated.item in catalog.names and stated.item not in sales.names
     name = catalog[stated.item or ""] if chosen else _find_name(catalog, key, sold["item"])
     levels = [catalog[n] for n in stated.categories if n in catalog.names] or _find_levels(catalog, key, name)
-    columns = {_OWN: name_key(key.values).gather(key.codes)}
+    columns = {_OWN: key.parsed(name_key).gather(key.codes)}
     if name:
         columns["item"] = name.values.gather(name.codes)
     columns |= {level_name(level.name): one_spelling(level).gather(level.codes) for level in levels}
@@ -100,11 +100,11 @@ def with_catalog(plan: Plan, sales: Table, catalog: Table, stated: ReadOptions) 
 
 def _keys(column: Column, sold: pl.Series) -> pl.DataFrame:
     """Each `key` under which the sales may give a product. A spreadsheet drops a code's leading zeros."""
-    own = name_key(column.values).drop_nulls().unique()
+    own = column.parsed(name_key).drop_nulls().unique()
     exact = pl.DataFrame({_OWN: own, "key": own})
-    digits, theirs = (keys.filter(keys.str.contains("^[0-9]+$")) for keys in (own, sold))
-    if digits.str.starts_with("0").any() == theirs.str.starts_with("0").any():
+    if own.str.contains("^0[0-9]+$").any() == sold.str.contains("^0[0-9]+$").any():
         return exact
+    digits, theirs = (keys.filter(keys.str.contains("^[0-9]+$")) for keys in (own, sold))
     bare = digits.str.strip_chars_start("0")
     if not bare.is_unique().all() or not theirs.str.strip_chars_start("0").is_unique().all():
         return exact  # Here 007 and 7 are two products.
@@ -125,7 +125,7 @@ def _zeros_note(aliases: pl.DataFrame, sold: pl.Series) -> list[str]:
 def _lacking_note(sold: dict[str, Column], role: str, known: pl.Series) -> list[str]:
     """Names the items that the catalog lacks, the best sellers first."""
     column = sold[role]
-    keys = name_key(column.values)
+    keys = column.parsed(name_key)
     lacking = (~keys.is_in(known.implode())).fill_null(False).arg_true().to_numpy()
     if not len(lacking):
         return []

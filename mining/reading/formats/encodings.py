@@ -17,25 +17,29 @@ from mining.reading.options import ReadOptions
 from mining.reading.plan import GuessedEncoding, Plan
 from mining.reading.table import Table
 
+_EXAMINED = 16 * MB  # Some 200,000 lines. Each further MB would cost 3 ms.
 _NAMES_TO_CHECK = 4
 
 
 def to_utf8(file: Upload, options: ReadOptions) -> tuple[bytes, str]:
     """The file as UTF-8 with plain line ends, and the encoding that it was in."""
-    encoding = options.encoding or chardet.detect(file.data, max_bytes=len(file.data) or 1)["encoding"]
+    encoding = options.encoding or chardet.detect(file.data, max_bytes=_EXAMINED)["encoding"]
     if not encoding:
         raise InputError(f"{file.name} is not text, nor a format that can be read here.", "encoding")
-    recoded = io.BytesIO()
+    encoding = "utf-8" if encoding == "ascii" else encoding.lower()
+    # Such a file is only checked, since a copy would double its memory.
+    recoded, ready = io.BytesIO(), encoding == "utf-8" and b"\r" not in file.data
     try:
-        stream = io.TextIOWrapper(io.BytesIO(file.data), encoding)
+        stream = io.TextIOWrapper(io.BytesIO(file.data), encoding, newline="\n" if ready else None)
         while text := stream.read(MB):
-            recoded.write(text.encode())
+            recoded.write(b"" if ready else text.encode())
     except LookupError:
         raise InputError(f"There is no encoding called {encoding!r}.", "encoding") from None
     except ValueError:
         message = f"{_first_fault(file, encoding)} is not {encoding} text. Mend it, or name another encoding."
         raise InputError(message, "encoding") from None
-    return recoded.getvalue().removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), encoding.lower()
+    data = file.data if ready else recoded.getvalue()
+    return data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), encoding
 
 
 def _first_fault(file: Upload, encoding: str) -> str:
@@ -50,7 +54,7 @@ def _first_fault(file: Upload, encoding: str) -> str:
 
 def guessed(name: str, encoding: str, options: ReadOptions) -> dict[str, str]:
     """For `Table.encodings`."""
-    return {} if options.encoding or encoding in ("ascii", "utf-8", "utf-8-sig") else {name: encoding}
+    return {} if options.encoding or encoding in ("utf-8", "utf-8-sig") else {name: encoding}
 
 
 def with_encodings(plan: Plan, table: Table, catalog: Table | None) -> Plan:

@@ -9,6 +9,8 @@ from mining.reading.ledger import Merge
 
 def name_key(names: pl.Series) -> pl.Series:
     """Equal for names that differ only in letter case, outer or repeated spaces, or Unicode form."""
+    if not names.str.contains("[^!-~]").any():  # Codes mostly are this plain.
+        return names.str.to_lowercase()
     folded = names.str.normalize("NFKC").str.to_lowercase()
     folded = folded.str.replace_many(["ß", "ς", "\u200b", "\ufeff", "\u00ad"], ["ss", "σ", "", "", ""])
     return folded.str.replace_all(r"\s+", " ").str.strip_chars()
