@@ -39,6 +39,8 @@ def to_utf8(file: Upload, options: ReadOptions) -> tuple[bytes, str]:
         message = f"{_first_fault(file, encoding)} is not {encoding} text. Mend it, or name another encoding."
         raise InputError(message, "encoding") from None
     data = file.data if ready else recoded.getvalue()
+    # Old exports fill cells up with NUL, and mark the end of the file.
+    data = data.replace(b"\0", b"") if b"\0" in data else data
     return data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), encoding
 
 

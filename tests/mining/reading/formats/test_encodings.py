@@ -40,6 +40,14 @@ def test_one_letter_at_the_end_of_a_long_file_is_seen(reading):
     assert "is not UTF-8" in reading(text.encode("cp1252")).notes[0]
 
 
+def test_a_letter_past_what_is_examined_is_read_or_its_line_named(reading, monkeypatch):
+    monkeypatch.setattr("mining.reading.formats.encodings._EXAMINED", 40)
+    text = "order,item\n" + "1,tea\n" * 20 + "1,Café\n"
+    assert reading(text).baskets.items == ["Café", "tea"]
+    with pytest.raises(InputError, match="Line 22 "):
+        reading(text.encode("cp1252"))
+
+
 def test_the_note_shows_no_customers(reading):
     [note] = reading(till(["tea", "jam"], "Jürgen Müller").encode("cp1252")).notes
     assert "No item's name depends on that" in note and "ller" not in note

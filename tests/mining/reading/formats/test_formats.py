@@ -61,6 +61,7 @@ SAVED = {
     **{encoding: CSV.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be")},
     "crlf": CSV.replace("\n", "\r\n"),
     "cr": CSV.replace("\n", "\r"),
+    "nul": CSV.replace("\n2,tea", "\n2,tea\0"),
     "tabs": CSV.replace(",", "\t"),
     "pipes": CSV.replace(",", "|"),
     "european": CSV.replace(",", ";").replace(".", ","),
