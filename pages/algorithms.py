@@ -29,9 +29,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             forms.control(study, "runtime", name)
     start_over = st.button("Start over", icon=":material/refresh:")
     forms.control(study.changed(runtime={"measure": measuring}), "runtime", "measure")
-forms.control(study, "runtime", "algorithms", st.pills, selection_mode="multi", help=None)
-if idle := set(chosen.algorithms) - set(algorithms):
-    st.caption(f"Timed only for closed and maximal itemsets, under More: {', '.join(idle)}.")
+timed = study.changed(runtime={"algorithms": algorithms})
+forms.control(
+    timed, "runtime", "algorithms", st.pills, options=chosen.offered, selection_mode="multi", help=None
+)
 
 # Each person has curves of their own, even on a sample, because they add to them and start them over.
 experiment = study.key(axis, kind, chosen.limits, chosen.generated)

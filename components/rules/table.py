@@ -13,7 +13,8 @@ from mining.measures import COLUMNS
 from mining.study import Study
 
 _KEY = "rule table"
-_ROW_PIXELS, _TWO_LINE_PIXELS, _LINE_CHARACTERS = 35, 66, 40
+_ROW_PIXELS, _TWO_LINE_PIXELS = 35, 66
+_LINE_CHARACTERS = {"antecedent": 30, "consequent": 19}
 
 
 def table(study: Study, rules: pl.DataFrame, most_rows: int) -> Study:
@@ -34,14 +35,17 @@ def table(study: Study, rules: pl.DataFrame, most_rows: int) -> Study:
     row = (position_of(rules.head(show.TABLE_ROWS), picked.left, picked.right) if picked.left else None) or 0
     st.session_state[_KEY] = {"selection": {"rows": [row], "columns": [], "cells": []}}
     # Long sides wrap, or they would push the measures out of sight.
-    wraps = (flat(rules["antecedent"].head(most_rows)).str.len_chars() > _LINE_CHARACTERS).any()
+    wraps = any(
+        (flat(rules[side].head(most_rows)).str.len_chars() > most).any()
+        for side, most in _LINE_CHARACTERS.items()
+    )
     row_height, most_rows = (_TWO_LINE_PIXELS, most_rows * 2 // 3) if wraps else (_ROW_PIXELS, most_rows)
     headings = {
         "antecedent": st.column_config.TextColumn(
-            "Baskets with", width=300, help="The left side, or antecedent."
+            "Baskets with", width=240, help="The left side, or antecedent."
         ),
         "consequent": st.column_config.TextColumn(
-            "also hold", width=180, help="The right side, or consequent."
+            "also hold", width=160, help="The right side, or consequent."
         ),
         "holds_up": st.column_config.CheckboxColumn("Holds up", help="Passes the test against chance."),
     }

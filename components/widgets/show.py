@@ -26,7 +26,9 @@ TOOLS_BESIDE = """<style>
 [data-testid=stDataFrame] [data-testid=stElementToolbar] {top: 0 !important; inset-inline: 100% auto;
   padding: 0}
 [data-testid=stDataFrame] [data-testid=stElementToolbarButtonContainer] {flex-direction: column; padding: 0}
-[data-testid=stPlotlyChart] .modebar-container {left: 26px}
+[data-testid=stPlotlyChart] .modebar {transform: translateX(18px)}
+[data-testid=stPlotlyChart] .js-plotly-plot,
+[data-testid=stElementContainer]:has(> * > [data-testid=stPlotlyChart]) {overflow: visible !important}
 </style>"""
 _SHAPES = {"share": "%", "chance": ".1e", "seconds": ".4f"}
 

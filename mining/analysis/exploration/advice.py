@@ -49,16 +49,14 @@ def way_out(scope: Scope, empty: RankedRules) -> Offer:
 
 def set_aside(chosen: RuleOptions) -> str:
     """Why some items are shown their best rules in place of those that pass."""
-    return (
-        f"The thresholds leave {listed(chosen.items)} few rules or none, so here are the best without them."
-    )
+    return f"These thresholds give {listed(chosen.items)} few rules or none, so they are set aside."
 
 
 def took(ranked: RankedRules) -> str:
     """The thresholds that the best rules took, and what was not searched."""
     at, n = ranked.mined.thresholds, ranked.mined.n
     words = listed(_words(name, at, n) for name in ("min_support", "min_confidence", "min_lift"))
-    text = f"This took {words}, among rules of up to {at.max_length} items."
+    text = f"The best rules took {words}, among rules of up to {at.max_length} items."
     if ranked.search and (count := ranked.search.stopped_at):
         text += f" Rules in fewer than {counted(count, 'basket')} were too many to search."
     return text

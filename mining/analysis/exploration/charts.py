@@ -101,7 +101,7 @@ def rule_groups(groups: Groups, by: str = "lift") -> go.Figure:
         )
     return figure(
         dots,
-        height=max(30 * len(names), 150) + 70,
+        height=max(30 * len(names), 220) + 70,
         xaxis=_axis(by, across) | {"autorange": "reversed" if COLUMNS[by].lower_is_stronger else True},
         yaxis=_names(names, "Rules that lead to…") | {"range": [len(names) - 0.4, -0.6]},
     )

@@ -17,8 +17,9 @@ from mining.analysis.exploration.best import WORTH_AN_ITEM
 from mining.analysis.exploration.ranking import Listing
 from mining.baskets import UNCATEGORISED
 from mining.core.rows import ids_of
-from mining.measures import COLUMNS, Floats, support
+from mining.measures import COLUMNS, Floats, strength, support
 from mining.rules import Rules
+from mining.search.ordering import top_rows
 from mining.text.rules import headline
 from mining.text.words import top_of
 
@@ -93,10 +94,9 @@ def rule_graph(
     listing = rules if isinstance(rules, Listing) else Listing(rules)
     if focus is not None:
         listing = listing.where(anywhere=focus)
-    strongest, longest, skips = (
-        _untangled(listing, top, by) if untangle else (listing.top(top, by), None, False)
+    strongest, total, longest, skips = (
+        _untangled(listing, top, by) if untangle else (listing.top(top, by), len(listing), None, False)
     )
-    total = int(np.count_nonzero(listing.rules.lengths <= longest)) if longest else len(listing)
     table = strongest.to_polars(["support", "confidence", "lift", by])
     if adjusted:
         table = table.with_columns(adjusted_lift=adjusted(strongest.rules))
@@ -114,23 +114,28 @@ def rule_graph(
     return RuleGraph(graph, table, items, _communities(items), total, by, focus, longest, skips)
 
 
-def _untangled(listing: Listing, top: int, by: str) -> tuple[Listing, int | None, bool]:
-    """The rules to draw, the length that they were held to, and whether any were skipped for adding little.
+def _untangled(listing: Listing, top: int, by: str) -> tuple[Listing, int, int | None, bool]:
+    """The rules to draw, of how many, of up to what length, and whether any were skipped for adding little.
 
     A best seller rides along with every strong pair, and would tie them all into one community.
     """
-    longest, lengths = None, listing.rules.lengths
-    for length in (3, 2, None):
-        candidates = listing.top(_CANDIDATES * top, by)
+    longest, lengths, counts = None, listing.rules.lengths, listing.rules.counts.both
+    scores, allowed = strength(by, listing.measure(by)), np.arange(len(listing))
+    for length in (3, 2, 0):
+        candidates = listing.take(allowed[top_rows(scores, counts, _CANDIDATES * top)])
         rows = np.flatnonzero(~candidates.rules.redundant(gain=WORTH_AN_ITEM))[:top]
         rows = rows if len(rows) else np.arange(min(top, len(candidates)))
         strongest = candidates.take(rows)
-        starved = len(rows) < top and len(candidates) < len(listing)
-        if not (length and (starved or _tangled(strongest)) and (lengths <= length).sum() > top // 6):
+        crowded_out = len(rows) < top and len(candidates) < len(allowed)
+        if (
+            not (crowded_out or _tangled(strongest))
+            or len(short := np.flatnonzero(lengths <= length)) <= top // 6
+        ):
             break
-        listing, longest, lengths = listing.take(lengths <= length), length, lengths[lengths <= length]
+        longest = length
+        lengths, counts, scores, allowed = (column[short] for column in (lengths, counts, scores, allowed))
     considered = rows[-1] + 1 if len(rows) == top else len(candidates)
-    return strongest, longest, considered > len(rows)
+    return strongest, len(allowed), longest, considered > len(rows)
 
 
 def _tangled(listing: Listing) -> bool:

@@ -84,6 +84,11 @@ def fitting(rules: pl.DataFrame) -> int:
     return rules.height
 
 
+def _trace(**properties: Any) -> dict[str, Any]:
+    """As a dict, since Plotly would check a `Scatter` a second time, and that slows a redraw."""
+    return {"type": "scatter", **_NO_FADING, **properties}
+
+
 def _crowded_below(drawn: nx.DiGraph, node: int, centres: Points) -> bool:
     """Whether a label is better above its dot. It must above all leave the arrowheads in view."""
     ends = centres[[*drawn.successors(node), *list(drawn.predecessors(node)) * 3]] - centres[node]
@@ -117,7 +122,7 @@ def _diameters(nodes: list[dict[str, Any]]) -> list[float]:
     ]
 
 
-def _arrows(drawn: nx.DiGraph, dots: Points, sizes: list[float]) -> list[go.Scatter]:
+def _arrows(drawn: nx.DiGraph, dots: Points, sizes: list[float]) -> list[dict[str, Any]]:
     """One trace per stroke width, since a trace has only one. Heads stop at the rim of their dot."""
     traces = []
     for step, stroke in enumerate(_STROKES):
@@ -131,7 +136,7 @@ def _arrows(drawn: nx.DiGraph, dots: Points, sizes: list[float]) -> list[go.Scat
         x, y = path.reshape(-1, 2).T
         head = {"symbol": "arrow", "angleref": "previous", "size": heads.ravel(), "standoff": rims.ravel()}
         traces.append(
-            go.Scatter(
+            _trace(
                 x=x,
                 y=y,
                 mode="lines+markers",
@@ -139,13 +144,12 @@ def _arrows(drawn: nx.DiGraph, dots: Points, sizes: list[float]) -> list[go.Scat
                 marker=head | {"color": GREY, "opacity": 1, "line": {"width": 0}},
                 hoverinfo="skip",
                 showlegend=False,
-                **_NO_FADING,
             )
         )
     return traces
 
 
-def _rule_marks(graph: RuleGraph, drawn: nx.DiGraph, dots: Points) -> go.Scatter:
+def _rule_marks(graph: RuleGraph, drawn: nx.DiGraph, dots: Points) -> dict[str, Any]:
     """Where a rule shows its figures: at its diamond, or on its arrow, nearer the head than its mirror."""
     marks = [(dots[at], node["rule"], _JUNCTION) for at, node in drawn.nodes(data=True) if node["junction"]]
     marks += [
@@ -154,7 +158,7 @@ def _rule_marks(graph: RuleGraph, drawn: nx.DiGraph, dots: Points) -> go.Scatter
         if not (drawn.nodes[a]["junction"] or drawn.nodes[b]["junction"])
     ]
     rules = graph.rules.rows(named=True)
-    return go.Scatter(
+    return _trace(
         x=[at[0] for at, _, _ in marks],
         y=[at[1] for at, _, _ in marks],
         mode="markers",
@@ -170,7 +174,6 @@ def _rule_marks(graph: RuleGraph, drawn: nx.DiGraph, dots: Points) -> go.Scatter
         ],
         hoverinfo="text",
         showlegend=False,
-        **_NO_FADING,
     )
 
 
@@ -188,8 +191,8 @@ def _groups(
     return [*groups, ("smaller groups", GREY, rest)] if rest else groups
 
 
-def _dots(name: str, color: str, items: list[dict[str, Any]], focus: str | None) -> go.Scatter:
-    return go.Scatter(
+def _dots(name: str, color: str, items: list[dict[str, Any]], focus: str | None) -> dict[str, Any]:
+    return _trace(
         name=label(shortened(name, 26)),
         x=[item["at"][0] for item in items],
         y=[item["at"][1] for item in items],
@@ -211,5 +214,4 @@ def _dots(name: str, color: str, items: list[dict[str, Any]], focus: str | None)
         ],
         hoverinfo="text",
         cliponaxis=False,
-        **_NO_FADING,
     )
