@@ -1,7 +1,11 @@
 """What kind of thing a column holds, judged by a sample of it."""
 
+import re
+
 from mining.reading import patterns, vocabulary
 from mining.reading.column import Column
+
+_TIMING = r"(?i)(?:^|[_ ])(?:hour|dow|weekday|day[_ ]of[_ ]week|days[_ ]since)(?:$|_| of| prior| last)"
 
 
 def is_flags(column: Column) -> bool:
@@ -53,8 +57,13 @@ def is_sparse(column: Column) -> bool:
 
 def is_counts(column: Column) -> bool:
     """Ticks that could say how much of an item was bought. A basket's total or an age is never nothing."""
-    always = column.fill == 1 and len(column) >= 20 and not column.share(patterns.NO)
-    return is_ticks(column) and (is_flags(column) or not always)
+    always = column.fill == 1 and (len(column) >= 20 or column.distinct > 5) and not column.share(patterns.NO)
+    return is_ticks(column) and (is_flags(column) or not (always or is_timing(column)))
+
+
+def is_timing(column: Column) -> bool:
+    """Such as the hour of the order, where 0 does not say that none was bought."""
+    return bool(re.search(_TIMING, column.name))
 
 
 def is_row_numbers(column: Column) -> bool:

@@ -13,6 +13,7 @@ ANONYMOUS = UNKNOWN + r"|^(?:guest|walk[- ]?in(?: customer)?|anonymous|no custom
 
 INTEGER = r"^\d+$"
 FRACTION = r"^-?\d+[.,]\d*[1-9]\d*$"
+GROUPED = r"^[1-9]\d{0,2}(?:[.,]\d{3})*$"  # A whole number as a spreadsheet may show it, such as 1,001.
 TICK = rf"(?i)^(?:{_YES}|{_NO}|-?\d+(?:[.,]\d+)?(?:e[-+]\d+)?)$"
 CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥￥₹₽₩₺₪฿₫₱元円]|zł|Kč|\bkr\b|\b[A-Z]{3}\b"
 NUMBER = r"^[-+−(]?\s?(?:[A-Z]{0,2}\$|[€£¥₹])?\s?-?(?:\d[\d.,' ]*|[.,]\d+)\s?[€$£%]?[-)]?$"

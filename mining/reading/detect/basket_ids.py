@@ -22,7 +22,7 @@ def find_basket(roles: Roles) -> None:
         if (
             contents.is_dates(column)
             or contents.may_hold_baskets(column)
-            or column.share(patterns.FRACTION) > 0.5
+            or (column.share(patterns.FRACTION) > 0.5 and column.share(patterns.GROUPED) < 1)
         ):
             return False
         if vocabulary.squash(column.name) == "name":  # Some shops' word for an order's number.

@@ -8,6 +8,7 @@ from mining.reading.column import Column, differs, follows
 from mining.reading.detect.basket_ids import unnamed_ids
 from mining.reading.detect.roles import HARDLY, Roles, surest
 from mining.reading.topics import mentions
+from mining.reading.values.spelling import one_spelling
 
 
 def find_item(roles: Roles) -> None:
@@ -102,7 +103,8 @@ def find_categories(roles: Roles) -> None:
 
     def fits(column: Column) -> bool:
         vague = vocabulary.is_vague(column.name, "categories")
-        return follows(roles.head(column), items, 0.02 if vague else 0.3) and not (
+        head = roles.head(column)
+        return follows(head.respelled(one_spelling(head)), items, 0.02 if vague else 0.3) and not (
             vague and column.distinct < 2
         )
 

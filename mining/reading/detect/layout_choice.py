@@ -167,6 +167,7 @@ def _is_one_hot(roles: Roles) -> bool:
         return (
             named
             or contents.is_row_numbers(column)
+            or contents.is_timing(column)
             or contents.is_dates(column)
             or contents.is_clocks(column)
         )

@@ -125,3 +125,18 @@ def test_a_pandas_frame_may_have_times_at_any_offset():
     frame = pd.DataFrame({"order": [1], "item": "ale", "time": [time]})
     assert read_baskets(frame).info["time"][0] == datetime(2024, 5, 6, 12)
     assert read_baskets(frame, time_zone="Europe/London").info["time"][0] == datetime(2024, 5, 6, 7, 30)
+
+
+@pytest.mark.parametrize(("name", "first"), [("age", 21), ("order_hour_of_day", 0)])
+def test_a_number_about_the_basket_is_no_item_among_ticks(baskets_in, name, first):
+    lines = (f"R{at},{first + at},{line}\n" for at, line in enumerate(ticked("2").splitlines() * 2))
+    assert baskets_in(f"receipt,{name},ale,ham,rye\n" + "".join(lines)) == BASKETS * 2
+
+
+def test_receipt_numbers_may_have_thousands_separators(baskets_in):
+    assert baskets_in("receipt;item\n1.001;ale\n1.001;ham\n1.002;rye\n") == [{"ale", "ham"}, {"rye"}]
+
+
+def test_a_category_may_be_spelled_in_several_ways(reading):
+    baskets = reading("receipt,item,category\n1,ale,Drinks\n1,ham,Meat\n2,ale,DRINKS\n").baskets
+    assert baskets.roll_up("category").items == ["Drinks", "Meat"]
