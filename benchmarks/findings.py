@@ -20,7 +20,7 @@ from mining.analysis.chance.units import units_of
 from mining.analysis.findings.assessment import assess
 from mining.analysis.findings.cards import cards
 from mining.analysis.findings.options import FindingOptions
-from mining.analysis.findings.shortlist import findings_for, rank, rank_all
+from mining.analysis.findings.shortlist import findings_for, rank
 from mining.analysis.findings.substitutes import rarely_together, survey_substitutes
 from mining.analysis.findings.survey import survey_pairs
 from mining.analysis.findings.triples import add_triples
@@ -111,15 +111,16 @@ def speed() -> Table:
 
 
 def halves() -> Table:
-    """How often two halves of the customers, or days, agree on a finding within their 95% intervals"""
+    """How often two halves of the customers, or days, agree on the top findings within their 95% intervals"""
     yield "Data", "Split by", "Findings", "Agree"
     for name in "Complete Journey, product types", "Online Retail":
         baskets = REAL[name]()
+        top = mining.shortlist(baskets, sets="pairs", top=200).frame["items"].to_list()
         for unit, numbers in zip(("customer", "day"), units_of(baskets), strict=True):
             coin = np.random.default_rng(0).random(numbers.max() + 1)[numbers] < 0.5
             lists = (
-                rank_all(survey_pairs(half), FindingOptions()).frame.select(
-                    pl.col("items").list.sort(),
+                findings_for(half, top).frame.select(
+                    "items",
                     centre=pl.col("adjusted_lift").log(),
                     reach=(pl.col("adjusted_lift_high") / pl.col("adjusted_lift_low")).log() / 2,
                 )
