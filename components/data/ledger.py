@@ -14,6 +14,11 @@ def ledger(account: Ledger, currency: str) -> None:
         with st.container(horizontal=True):
             for label, amount in sales:
                 st.metric(label, plain(money(amount, currency, cents=True)), border=True)
+    for check in account.checks:
+        if check.agrees:
+            st.success(plain(check.sentence), icon=":material/check_circle:")
+        else:
+            st.warning(plain(check.sentence), icon=":material/balance:")
     table = account.table()
     with st.card("Lines", caption="The first row is the sum of the others."):
         show.table(table, columns={"what": st.column_config.TextColumn("", width="large")})

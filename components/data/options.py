@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from components.data import kinds
 from components.data.encodings import LANGUAGES
 from components.data.questions import value_words
 from components.session import datasets, state
@@ -18,11 +19,20 @@ from mining.analysis.scope import Scope
 from mining.core.options import settings_of
 from mining.errors import InputError
 from mining.reading import ReadOptions
+from mining.reading.detect.exports import platforms
 from mining.reading.formats.workbooks import ALL_SHEETS
-from mining.reading.options import FIGURES, MANY_COLUMNS, ROLE_WORDS, DateOrder
+from mining.reading.options import (
+    ADJUSTMENTS,
+    DISCOUNTS,
+    FIGURES,
+    MANY_COLUMNS,
+    ROLE_WORDS,
+    DateOrder,
+    DiscountAs,
+)
 from mining.reading.reading import LAYOUT_WORDS, Glance, glance
 from mining.study import Study
-from mining.text.words import listed
+from mining.text.words import counted, listed
 
 _AUTOMATIC = "\0"  # A select box takes None to mean that nothing is selected.
 _MOST_OFFERED = 20_000  # Items in one menu.
@@ -30,6 +40,11 @@ _MOST_OFFERED = 20_000  # Items in one menu.
 
 def for_current(study: Study) -> None:
     reading = study.opened
+    with st.expander(f"What each of the file's {counted(len(reading.plan.uses), 'column')} is used as"):
+        show.table(
+            reading.column_table(), columns={"used_as": st.column_config.TextColumn("Used as", width="large")}
+        )
+    kinds.form(reading.plan)
     _Form(
         state.session().current,
         reading.plan.options,
@@ -96,7 +111,11 @@ class _Form:
 
     def draw(self) -> None:
         with st.card("Layout and columns"):
-            self.menu("layout", "Layout", list(LAYOUT_WORDS), width=480)
+            with st.container(horizontal=True):
+                self.menu("layout", "Layout", list(LAYOUT_WORDS), width=480)
+                self.menu("platform", "Exported by", [*platforms(), "none"], width=240)
+                if self.found.discount:
+                    self.menu("discount_as", "A line's discount is", get_args(DiscountAs), width=240)
             roles = self.roles() if self.columns else []
             for at in range(0, len(roles), 4):
                 for role, place in zip(roles[at : at + 4], st.columns(4), strict=False):
@@ -113,7 +132,14 @@ class _Form:
     def roles(self) -> list[str]:
         """The roles that mean something in this layout."""
         layout = self.stated.layout or self.found.layout or "item-per-line"
-        unused = {"code", "categories", "status", *FIGURES, *["item"] * (layout != "basket-in-cell")}
+        unused = {
+            "code",
+            "categories",
+            *FIGURES,
+            *DISCOUNTS,
+            *ADJUSTMENTS,
+            *["item"] * (layout != "basket-in-cell"),
+        }
         return [role for role in ROLE_WORDS if layout == "item-per-line" or role not in unused]
 
     def role(self, role: str) -> None:

@@ -6,9 +6,18 @@ from typing import Any
 import streamlit as st
 
 from components.session import state
+from components.session.choices import Choice
+from components.session.studies import study_of
 from components.text import bold, plain
+from components.widgets import show
+from mining.analysis.scope import Scope
+from mining.errors import InputError
+from mining.reading.keep import entry_of
+from mining.reading.previews import Preview, previews
 from mining.reading.reading import LAYOUT_WORDS
 
+_ACROSS = 3
+_NO_SALE = {"return": "returns", "neither": "leave out"}
 _MARKS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space", ".": "point", "\x1e": "none"}
 
 
@@ -24,12 +33,52 @@ def problem() -> None:
     message = f"{name} is not loaded{' yet' if asks else ''}. {plain(error)}"
     with st.container(border=True):
         (st.warning if asks else st.error)(message, icon=":material/help:" if asks else ":material/error:")
-        with st.container(horizontal=True):
-            for choice in error.choices if error.option else ():
-                answer = partial(state.reread, **{str(error.option): choice})
-                st.button(plain(value_words(choice)), on_click=answer)
-            keep = f"Keep {plain(session.current.dataset.name)}"
-            st.button(keep, on_click=session.request, args=[None], type="tertiary")
+        if asks and session.pending:
+            answers(session.pending, error)
+        keep = f"Keep {plain(session.current.dataset.name)}"
+        st.button(keep, on_click=session.request, args=[None], type="tertiary")
+
+
+def answers(choice: Choice, question: InputError) -> None:
+    """A button for each answer, the first few above what they would make of the data."""
+    option, seen = str(question.option), []
+    if not option.startswith("catalog"):
+        seen = study_of(choice).derived(_previews, option, question.choices)
+
+    def button(answer: object) -> None:
+        label = _keep_words(answer, choice.settings.reading.keep) if option == "keep" else value_words(answer)
+        st.button(
+            plain(label), key=f"answer {option} {answer}", on_click=partial(state.reread, **{option: answer})
+        )
+
+    for start in range(0, len(seen), _ACROSS):
+        shown = zip(
+            st.columns(min(len(seen), _ACROSS), border=True),
+            question.choices[start:],
+            seen[start:],
+            strict=False,
+        )
+        for place, answer, preview in shown:
+            with place:
+                button(answer)
+                st.caption(plain(preview.summary))
+                if preview.baskets.height:
+                    show.table(preview.baskets)
+    with st.container(horizontal=True):
+        for answer in question.choices[len(seen) :]:
+            button(answer)
+
+
+def _previews(scope: Scope, option: str, choices: tuple[Any, ...]) -> list[Preview]:
+    return previews(
+        scope.dataset.source(), scope.dataset.limited(scope.settings.reading), option, choices, scope.job
+    )
+
+
+def _keep_words(answer: Any, before: tuple[str, ...]) -> str:
+    entries = [entry_of(text) for text in answer if text not in before]
+    others = [f"{value}: {_NO_SALE[verdict]}" for _, value, verdict in entries if verdict != "sale"]
+    return ", ".join(others) or "All are sales"
 
 
 def value_words(value: object) -> str:

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from components.data.questions import value_words
+from components.data.questions import answers
 from components.session import state
 from components.text import bold, plain
 from mining.reading import Reading
@@ -17,13 +17,15 @@ _AT_FIRST_SIGHT = 3
 
 def notes(reading: Reading) -> None:
     questions = {str(error): error for error in reading.baskets.unread.values() if error.choices}
-    for note in reading.notes:
-        st.warning(plain(note), icon=":material/help:" if note in questions else ":material/info:")
-        if question := questions.get(note):
-            with st.container(horizontal=True):
-                for choice in question.choices:
-                    answer = partial(state.reread, **{str(question.option): choice})
-                    st.button(plain(value_words(choice)), key=f"answer {note} {choice}", on_click=answer)
+    for note, question in questions.items():
+        st.warning(plain(note), icon=":material/help:")
+        answers(state.session().current, question)
+    doubts = [check.sentence for check in reading.ledger.checks if not check.is_close]
+    for note in doubts:
+        st.warning(plain(note), icon=":material/balance:")
+    if others := [note for note in reading.notes if note not in questions and note not in doubts]:
+        bullet = "- " if len(others) > 1 else ""
+        st.info("\n".join(bullet + plain(note) for note in others), icon=":material/info:")
 
 
 def suggestions(study: Study) -> None:

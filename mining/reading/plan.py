@@ -7,6 +7,7 @@ from typing import Literal
 import polars as pl
 
 from mining.errors import InputError
+from mining.reading.keep import Verdict
 from mining.reading.options import MANY_COLUMNS, ONE_COLUMN, ReadOptions
 
 # What a line is. Where several columns mark it, the kind that comes last here holds.
@@ -76,6 +77,8 @@ class Plan:
     export: str = ""  # The name of the known export that this is.
     uses: Mapping[str, str] = field(default_factory=dict)  # For each column, in words.
     rules: tuple[LineRule, ...] = ()
+    # For each column with few values, how the lines of each value count.
+    verdicts: Mapping[str, Mapping[str, Verdict]] = field(default_factory=dict)
     total_items: tuple[str, ...] = ()  # What stands for the item on the line with a receipt's total.
     payments: tuple[
         str, ...

@@ -194,6 +194,10 @@ def read(
     products = (
         None if catalog is None else job.run("Reading the catalog", lambda: load_catalog(catalog, stated))
     )
+    return read_table(table, stated, job, products)
+
+
+def read_table(table: Table, stated: ReadOptions, job: Job, products: Table | None = None) -> Reading:
     plan = job.run("Finding the columns", lambda: make_plan(table, stated, products))
     baskets, ledger = clean(table, plan, job)
     if not len(baskets):

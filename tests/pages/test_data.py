@@ -62,3 +62,19 @@ def test_a_catalog_is_uploaded_in_the_browser(tab, tmp_path):
     tab.page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(products)
     tab.page.get_by_text("This data uses products.csv").wait_for()
     assert "bag is probably not a product: 1 basket (50%)" in tab.settle().text
+
+
+MARKED = b"receipt,item,amount,type\n1,tea,3,S\n1,jam,2,S\n2,tea,3,S\n3,jam,2,R\n"
+
+
+def test_a_question_previews_each_answer_and_the_values_can_be_marked_later(open_page):
+    page = open_page("data", {"till.csv": MARKED})
+    assert [text.value.replace("\\", "") for text in page.caption if "net sales" in text.value] == [
+        "2 baskets, 2 items, net sales 6.00",
+        "2 baskets, 2 items, net sales 8.00",
+        "3 baskets, 2 items, net sales 10.00",
+    ]
+    page = on_tab(press(page, "R: returns"), "data", "Columns and format")
+    assert "Read 2 baskets" in said(page)
+    control(page.segmented_control, "keep type=R").set_value("sale")
+    assert "Read 3 baskets" in said(on_tab(page, "data", "Columns and format"))

@@ -107,11 +107,11 @@ def _doubt(roles: Roles, basket: Column) -> None:
             roles.given["line number"] = roles.given.pop("basket")
         elif basket.fill == 1:
             roles.only("basket", [basket, *_proven_ids(roles)], _QUESTION)
-    elif (held := holds_together(roles, basket)) is not True and (vague or held is False):
+    elif (held := holds_together(roles, basket)) is False or vague:
         rivals = _proven_ids(roles)
-        if vague and (rivals or held is False):
+        if vague and (held is False or (rivals and not (held and contents.in_runs(roles.head(basket))))):
             roles.given.pop("basket")
-        elif rivals:
+        else:
             roles.only("basket", [*rivals, basket], _QUESTION)
 
 

@@ -17,7 +17,7 @@ from mining.reading.detect.layout_choice import find_layout, item_separator, num
 from mining.reading.detect.receipts import fills_down, with_splits
 from mining.reading.detect.repeats import find_payments, find_total_items
 from mining.reading.detect.roles import Roles
-from mining.reading.detect.status import find_rules
+from mining.reading.detect.status import find_rules, verdicts_of
 from mining.reading.detect.time_columns import find_time
 from mining.reading.detect.unused import account_for_columns
 from mining.reading.options import SEPARATOR_WORDS, DateOrder, ReadOptions
@@ -50,6 +50,7 @@ def detect(table: Table, options: ReadOptions) -> Plan:
         plan = with_splits(table, replace(plan, may_split=True))
     uses, unused = account_for_columns(roles, plan)
     notes = (*dict.fromkeys(map(str, roles.unread.values())), *roles.notes, *unused)
+    plan = replace(plan, verdicts=verdicts_of(roles, plan.rules))
     return replace(plan, unread=roles.unread, notes=notes, uses=uses, export=export.name if export else "")
 
 

@@ -9,7 +9,7 @@ from mining.reading.column import Column, differs, follows
 from mining.reading.detect.arithmetic import Numbers, find_by_product, looks_like_money
 from mining.reading.detect.roles import Roles
 from mining.reading.options import FIGURES, ReadOptions
-from mining.reading.topics import mentions
+from mining.reading.topics import Topic, mentions
 from mining.reading.values.numbers import currency_of, decimal_marks, in_doubt, parse_numbers
 from mining.text.words import listed
 
@@ -129,6 +129,36 @@ def _find_decimal(roles: Roles) -> str:
     return "."
 
 
+def _find_unnamed_quantity(roles: Roles, numbers: Numbers) -> None:
+    """Prices summed without their quantities would be too low, so a column of small counts is not passed over."""
+    others: tuple[Topic, ...] = (
+        "calendar",
+        "measure",
+        "money",
+        "discount",
+        "return",
+        "not of the sale",
+        "payment",
+    )
+    counts = [
+        column
+        for column in numbers.free()
+        if not (
+            mentions(column.name, *others)
+            or vocabulary.is_key(column.name)
+            or vocabulary.is_known(column.name)
+        )
+        and not _is_basket_total(roles, column)
+    ]
+    roles.give("quantity", *[column for column in counts if mentions(column.name, "quantity")][:1])
+    if roles["quantity"] or not roles["price"]:
+        return
+    small = [c for c in counts if c.share(r"^[1-9]\d?$") > 0.95 and c.share("^1$") > 0.05 and c.distinct > 1]
+    if names := [c.name for c in small if not follows(roles.head(c), roles.groups("item"), 0)]:
+        message = f"Sales need a quantity beside each price. Does {listed(names[:8], 'or')} hold it?"
+        roles.unread.setdefault("amount", InputError(message, "quantity", [*names, ""]))
+
+
 def _find_unnamed_money(roles: Roles, numbers: Numbers) -> None:
     """Money that grows with the quantity is the line's amount. About any other, the user is asked."""
     found = [
@@ -138,6 +168,8 @@ def _find_unnamed_money(roles: Roles, numbers: Numbers) -> None:
     if not found or roles.table.dialect.get("header") is False:
         return
     grows = _grows(roles, found[0], numbers.decimal) if len(found) == 1 else None
+    if len(found) == 1 and not roles["quantity"] and mentions(found[0].name, "money"):
+        grows = "price" not in found[0].name.casefold()
     if grows is not None and (grows or mentions(found[0].name, "money")):
         roles.given["amount" if grows else "price"] = (found[0].name,)
         return

@@ -11,15 +11,18 @@ from mining.errors import InputError
 from mining.reading import contents, patterns, vocabulary
 from mining.reading.column import Column, differs, first_rows, follows
 from mining.reading.detect import status_words as words
+from mining.reading.detect.attributes import is_personal
 from mining.reading.detect.exports import columns_called, patterns_of
 from mining.reading.detect.roles import Roles
-from mining.reading.keep import Entry, entry_of
+from mining.reading.keep import Entry, Verdict, entry_of
 from mining.reading.options import ReadOptions
 from mining.reading.plan import LineKind, LineRule
 from mining.reading.topics import mentions
 from mining.text.words import listed
 
 MOST_VALUES = 30
+_MOST_COLUMNS = 60
+_VERDICTS: dict[str, Verdict] = {"sale": "sale", "return": "return", "void": "return"}
 _Patterns = tuple[tuple[LineKind, str], ...]
 
 
@@ -60,6 +63,25 @@ def find_rules(roles: Roles, options: ReadOptions) -> tuple[LineRule, ...]:
     return tuple(rules.values())
 
 
+def verdicts_of(roles: Roles, rules: Sequence[LineRule]) -> dict[str, dict[str, Verdict]]:
+    """How the values count of each column by which a user might want to tell sales from other lines."""
+    ruled, verdicts = {rule.column: rule for rule in rules}, {}
+    others = [*roles.free(), *(roles.table[name] for name in roles.given.get("attributes", ()))][
+        :_MOST_COLUMNS
+    ]
+    for column in (*map(roles.table.__getitem__, ruled), *others):
+        if column.distinct > MOST_VALUES or (column.name not in ruled and is_personal(roles, column)):
+            continue
+        rule, values = ruled.get(column.name, LineRule(column.name, ())), column.values.unique().sort()
+        values = values.drop_nulls() if rule.of_order else values
+        kinds = kinds_of(values, rule).fill_null(rule.otherwise)
+        if column.name in ruled or len(values) > 1:
+            verdicts[column.name] = {
+                v or "": _VERDICTS.get(k, "neither") for v, k in zip(values, kinds, strict=True)
+            }
+    return verdicts
+
+
 def _found(roles: Roles) -> list[LineRule]:
     ignored = roles.given.get("ignore", ())
     if "status" in roles.stated:
@@ -94,7 +116,7 @@ def _by_words(roles: Roles, column: Column) -> LineRule | None:
         )
     if mentions(name, "return"):
         # The status of a request to return goods. One that was cancelled leaves the sale standing.
-        granted = "returned|refunded|approved|accepted|completed|processed|yes"
+        granted = "returned|refunded|approved|accepted|completed|processed"
         return LineRule(name, (*_patterns(undone=granted), ("sale", ""))) if _has(column, granted) else None
     if mentions(name, "not of the sale", "cancel") or name in roles.given.get("categories", ()):
         return None
@@ -156,7 +178,7 @@ def _stated(roles: Roles, entries: Sequence[Entry], found: LineRule | None) -> L
     """Values that are not listed are no sales or, if none is listed as a sale, stay as they were found."""
     column = roles.table[entries[0].column]
     values = column.values.fill_null("").str.to_lowercase()
-    missing = [entry.value for entry in entries if entry.value.strip().lower() not in values]
+    missing = [e.value for e in entries if e.value and e.value.strip().lower() not in values]
     if missing and column.distinct:
         there = listed([repr(value) for value in column.values.drop_nulls().unique().sort()[:12]])
         roles.notes.append(f"{column.name} never says {listed([*map(repr, missing)], 'or')}. It has {there}.")
@@ -191,9 +213,7 @@ def _account_for(roles: Roles, rule: LineRule, options: ReadOptions) -> None:
         roles.notes.append(f"Lines with {which} under {column.name} do not count as bought.")
     if unknown and len(values) > 1:
         which = listed([*map(repr, unknown[:8])], "or")
-        roles.notes.append(
-            f"Lines with {which} under {column.name} count as sales. Say so with keep if they are not."
-        )
+        roles.notes.append(f"Lines with {which} under {column.name} count as sales. Check that they are.")
 
 
 def _ask_about_codes(roles: Roles, column: Column, values: list[str], options: ReadOptions) -> None:

@@ -191,3 +191,23 @@ def test_renamed_products_and_namesakes_are_the_same_items_as_on_one_machine(clu
     items = assert_alike(tmp_path / "till.csv", leave_out=["P5"], min_count=100).items
     assert {"New tea", "Large jam", "Item 2", "Deluxe (Meat)", "Deluxe (Dry)"} < set(items)
     assert not {"Item 1", "Item 5"} & set(items)
+
+
+def test_a_known_export_whose_statuses_show_late(cluster, tmp_path):
+    late = pl.col("receipt") > 14_000
+    status = pl.when(late & (pl.col("receipt") % 3 == 0)).then(pl.lit("voided")).otherwise(pl.lit("paid"))
+    random_lines(15_000).select(
+        pl.format("#{}", "receipt").alias("Name"),
+        pl.when(pl.col("receipt").is_first_distinct()).then(status).alias("Financial Status"),
+        pl.col("product").alias("Lineitem name"),
+        pl.lit(1).alias("Lineitem quantity"),
+    ).write_csv(tmp_path / "orders.csv")
+    assert len(assert_alike(tmp_path / "orders.csv", min_count=100)) == 15_000 - 333
+
+
+@pytest.mark.parametrize("text", ["receipt,product\n1,tea\n1,jam\n2,tea\n", "tea,jam\ntea\nham,tea,jam\n"])
+def test_files_that_hold_the_same_receipts_are_refused(cluster, tmp_path, text):
+    for name in "may.csv", "copy.csv":
+        (tmp_path / name).write_text(text)
+    with pytest.raises(mining.InputError, match="hold the same"):
+        spark.read_baskets(tmp_path, partitions=2)
