@@ -39,7 +39,8 @@ _WORDS: dict[Topic, str] = {
     """,
     "cost": "cost cogs profit margin kosten cout custo modal. hpp. maliyet 成本 原価 себестоим прибыль",
     "return": """
-        return refund retour erstatt rembours devol devuel reembols iade retur zwrot 退 返品 반품 возврат
+        return(?!ing|able) refund(?!able)
+        retour erstatt rembours devol devuel reembols iade retur zwrot 退 返品 반품 возврат
     """,
     "cancel": "cancel void storn annul anula batal iptal 取消 취소 отмен",
     "quantity": """

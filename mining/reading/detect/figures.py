@@ -45,13 +45,13 @@ def find_figures(roles: Roles, options: ReadOptions) -> Numbers:
     decimal = options.decimal or _find_decimal(roles)
     numbers = Numbers(roles, decimal)
     _check_meanings(roles, numbers)
-    if not (
-        roles["amount"] or roles["price"] or "amount" in roles.unread or {"amount", "price"} & roles.stated
-    ):
+    settled = "amount" in roles.unread or {"amount", "price"} & roles.stated
+    if not (roles["amount"] or roles["price"] or settled):
         _find_unnamed_money(roles, numbers)
-    if (
-        not options.decimal and (again := _find_decimal(roles)) != decimal
-    ):  # More columns may have a role now.
+    if "quantity" not in roles.given and options.header is not False:
+        _find_unnamed_quantity(roles, numbers)
+    # Columns that have got a role since may show the other mark.
+    if not options.decimal and (again := _find_decimal(roles)) != decimal:
         decimal, numbers = again, Numbers(roles, again)
     for column in filter(None, map(roles.__getitem__, FIGURES)):
         roles.note_unread_cells(column, column.parsed(parse_numbers, decimal), "number")
@@ -130,7 +130,7 @@ def _find_decimal(roles: Roles) -> str:
 
 
 def _find_unnamed_quantity(roles: Roles, numbers: Numbers) -> None:
-    """Prices summed without their quantities would be too low, so a column of small counts is not passed over."""
+    """Prices summed without their quantities would be too low, so small counts are not passed over."""
     others: tuple[Topic, ...] = (
         "calendar",
         "measure",
