@@ -80,7 +80,7 @@ def test_a_folder_of_files_that_differ_in_small_ways(cluster, tmp_path):
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     (tmp_path / "_SUCCESS").touch()
-    baskets = assert_alike(tmp_path, [tmp_path / name for name in files])
+    baskets = assert_alike(tmp_path, [tmp_path / name for name in files], split_receipts=False)
     assert len(baskets) == 3 and {"007", "7", "NA", "milk"} < set(baskets.items)
 
 
