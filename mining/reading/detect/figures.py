@@ -43,7 +43,7 @@ def find_figures(roles: Roles, options: ReadOptions) -> Numbers:
         roles.give("quantity", *signed)
     roles.unread |= {feed: why for feed, why in unread.items() if not any(roles[r] for r in _ways_to(feed))}
     decimal = options.decimal or _find_decimal(roles)
-    numbers = Numbers(roles, decimal)
+    numbers, before = Numbers(roles, decimal), {roles[role] for role in FIGURES}
     _check_meanings(roles, numbers)
     settled = "amount" in roles.unread or {"amount", "price"} & roles.stated
     if not (roles["amount"] or roles["price"] or settled):
@@ -51,7 +51,8 @@ def find_figures(roles: Roles, options: ReadOptions) -> Numbers:
     if "quantity" not in roles.given and options.header is not False:
         _find_unnamed_quantity(roles, numbers)
     # Columns that have got a role since may show the other mark.
-    if not options.decimal and (again := _find_decimal(roles)) != decimal:
+    more = {roles[role] for role in FIGURES} - before - {None}
+    if more and not options.decimal and (again := _find_decimal(roles)) != decimal:
         decimal, numbers = again, Numbers(roles, again)
     for column in filter(None, map(roles.__getitem__, FIGURES)):
         roles.note_unread_cells(column, column.parsed(parse_numbers, decimal), "number")
