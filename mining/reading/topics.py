@@ -13,6 +13,7 @@ from mining.reading.vocabulary import folded
 Topic = Literal[
     "money", "total", "gross", "net", "discount", "rate", "charge", "cost", "return", "cancel", "quantity",
     "status", "line type", "not of the sale", "payment", "person", "trait", "calendar", "measure",
+    "stock",
 ]  # fmt: skip
 
 # A word that ends in a full stop has to stand alone. The others may be part of a longer one.
@@ -56,6 +57,7 @@ _WORDS: dict[Topic, str] = {
         customer client member account user subscription review sync mail stock inventory product marital
         employ loyalty address billing ship.state ticket.type payment.type card tax
     """,
+    "stock": "stock inventory on.hand available remaining bestand stok 库存",
     "payment": """
         payment pay. tender zahl paiement reglement pago pagamento betaal odeme pembayaran 支付 支払 оплат
     """,

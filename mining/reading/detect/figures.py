@@ -138,7 +138,7 @@ def _find_unnamed_quantity(roles: Roles, numbers: Numbers) -> None:
         "money",
         "discount",
         "return",
-        "not of the sale",
+        "stock",
         "payment",
     )
     counts = [

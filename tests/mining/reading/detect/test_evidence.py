@@ -195,7 +195,7 @@ def test_money_under_an_unknown_name_is_asked_about(reading):
 
 def test_a_price_is_not_summed_past_what_may_be_its_quantity(reading):
     text = "order,item,price,{}\n1,tea,2.5,2\n1,jam,3,1\n2,tea,2.5,1\n2,jam,3,4\n"
-    assert reading(text.format("qty in pack units")).ledger.net == 22.5
+    assert reading(text.format("product_uom_qty")).ledger.net == 22.5
     assert reading(text.format("kpl")).baskets.unread["amount"].choices == ("kpl", "")
 
 
