@@ -65,7 +65,8 @@ def itemsets(study: Study) -> None:
         forms.control(study, "itemsets", "sort")
         st.caption("Confidence and lift have no say here.")
     if not len(found := study.result("itemsets")):
-        st.info("No itemset passes these settings. Lower the minimum support, or allow other lengths.")
+        if found.mined.thresholds.least_count(study.n) == study.thresholds.least_count(study.n):
+            st.info("No itemset passes these settings. Lower the minimum support, or allow other lengths.")
         return
     rule_table.ranked(found.head(show.TABLE_ROWS))
     show.footer("itemset", found, "itemsets")

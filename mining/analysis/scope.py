@@ -193,10 +193,11 @@ class Scope:
         found = self.at_thresholds(_mined, wanted, what, kind)
         count = found.thresholds.least_count(found.n)
         if self.on_excess and count > wanted.least_count(found.n):
+            fits = f"This is the complete result at a support that fits: {support_words(count, found.n)}. "
             self.on_excess(
                 f"These settings give more than {self.budget:,} itemsets or rules, so none in fewer than "
-                f"{counted(count, 'basket')} was searched. This is the complete result at a support that "
-                f"fits: {support_words(count, found.n)}. A lower maximum length reaches rarer ones."
+                f"{counted(count, 'basket')} was searched. {fits if len(found) else ''}"
+                "A lower maximum length reaches rarer ones."
             )
         return found
 

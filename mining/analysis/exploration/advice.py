@@ -96,8 +96,8 @@ def several_on_the_right(scope: Scope, ranked: RankedRules) -> str:
         return ""
     which = "several items" if most == 1 else f"over {most} items"
     every = rules.thresholds.changed(max_consequent=None)
-    unfiltered = len(ranked) == len(rules)
-    if unfiltered and len(rules.itemsets) <= _QUICK_ITEMSETS and rules.itemsets.covers(every):
+    countable = scope.has_receipts and len(ranked) == len(rules)
+    if countable and len(rules.itemsets) <= _QUICK_ITEMSETS and rules.itemsets.covers(every):
         with suppress(Overflow):
             more = len(split_into_rules(rules.itemsets, every, scope.job.twin(budget=_QUICK_RULES))) - len(
                 rules
