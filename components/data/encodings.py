@@ -56,7 +56,9 @@ def previews(guess: GuessedEncoding) -> dict[str, str]:
     found = {"  ·  ".join(guess.names): guess.encoding}
     for encoding in LANGUAGES:
         with suppress(UnicodeError):
-            names = [name.encode(guess.encoding).decode(encoding, "replace") for name in guess.names]
+            # UTF-8 is offered despite a damaged letter, as choosing it gives the line to mend.
+            errors = "replace" if encoding == "utf-8" else "strict"
+            names = [name.encode(guess.encoding).decode(encoding, errors) for name in guess.names]
             whole = [name for name in names if "\ufffd" not in name]
             if 2 * len(whole) >= len(names) and all("".join(name.split()).isprintable() for name in names):
                 found.setdefault("  ·  ".join(names), encoding)
