@@ -30,6 +30,7 @@ SLOW_FILES = (
     "runtime/test_*.py",
     "search/test_branches.py",
     "tests/test_analyses.py",
+    "library/test_kills.py",
     "tests/test_docs.py",
     "tests/test_served.py",
 )

@@ -172,6 +172,7 @@ window.runs = 0;
 window.WebSocket = class extends WebSocket {
     constructor(...address) {
         super(...address);
+        window.socket = this;
         this.addEventListener("message", ({data}) => {
             const bytes = new Uint8Array(data);
             let at = 0;

@@ -11,6 +11,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.harness import ROOT, Tab, dashboard, free_port, running
+from tests.kept import share
 
 
 @pytest.fixture
@@ -28,6 +29,14 @@ def provider():
     command = [sys.executable, "-m", "oidc_provider_mock", "--port", port]
     with running(command, port, stderr=subprocess.DEVNULL) as process:
         yield process
+
+
+def set_up_sign_in(tmp_path, url, provider):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "secrets.toml").write_text(
+        f'[auth]\nredirect_uri = "{url}/oauth2callback"\ncookie_secret = "{"s" * 40}"\nclient_id = "lens"\n'
+        f'client_secret = "secret"\nserver_metadata_url = "{provider.url}/.well-known/openid-configuration"\n'
+    )
 
 
 def sign_in(tab, email, **claims):
@@ -56,11 +65,7 @@ def test_sign_in_guards_deep_links_behind_nginx(browser, require, provider, fold
     require(shutil.which("nginx"), "nginx")
     port, upstream = free_port(), free_port()
     url = f"http://127.0.0.1:{port}/basketlens"
-    (tmp_path / ".streamlit").mkdir()
-    (tmp_path / ".streamlit" / "secrets.toml").write_text(
-        f'[auth]\nredirect_uri = "{url}/oauth2callback"\ncookie_secret = "{"s" * 40}"\nclient_id = "lens"\n'
-        f'client_secret = "secret"\nserver_metadata_url = "{provider.url}/.well-known/openid-configuration"\n'
-    )
+    set_up_sign_in(tmp_path, url, provider)
     flags = ["--url", url, "--data-dir", folder, "--allow", "shop.example"]
     with dashboard(*flags, port=upstream, cwd=tmp_path), nginx(tmp_path, port, upstream):
         stranger = Tab(browser, url)
@@ -75,6 +80,29 @@ def test_sign_in_guards_deep_links_behind_nginx(browser, require, provider, fold
         assert "12 baskets" in analyst.open("items?data=file:june.csv").text
         assert "6 baskets" in analyst.upload(tmp_path / "secret.csv").text
         assert b"payroll" in analyst.go("Rules").download("CSV", menu=True)
+
+
+def test_work_belongs_to_the_signed_in_person(browser, provider, folder, tmp_path):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    set_up_sign_in(tmp_path, url, provider)
+    with dashboard("--allow", "shop.example", port=port, cwd=tmp_path):
+        ann = sign_in(Tab(browser, url).open(), "ann@shop.example").upload(folder / "june.csv")
+        address = ann.go("Report").type("Title", "For Ann").page.url.removeprefix(f"{url}/")
+        link = share(ann)
+
+        ann.open().click("Sign out").page.get_by_role("button", name="Sign in").wait_for()
+        bob = sign_in(ann, "bob@shop.example")
+        assert "not in your library" in bob.open(address).text
+        assert "june.csv" not in bob.text + bob.open("library").text
+
+        guest = Tab(browser, url).open(link)
+        assert "Sign in to see" in guest.text and "june.csv" not in guest.text
+        sign_in(guest, "cleo@shop.example").page.get_by_text("read-only").wait_for()
+        assert "june.csv · 12 baskets" in guest.settle().text
+
+        elsewhere = sign_in(Tab(browser, url).open(), "ann@shop.example").open("report")
+        assert elsewhere.page.get_by_label("Title", exact=True).input_value() == "For Ann"
 
 
 def test_no_address_opens_a_file_outside_the_folder(browser, folder):

@@ -72,7 +72,7 @@ class Session:
                 return
             earlier, step, create = self.current, self._step, not self._only_looking
             stays = asked.dataset.key == earlier.dataset.key and _id(asked) == _id(earlier)
-            if self.unsaved and not stays:
+            if self.unsaved and not stays and _words(earlier.settings) != _words(_last_saved(earlier)):
                 raise InputError(f"The open study must be saved first. {self.unsaved}")
             dataset = datasets.kept(asked.dataset, settings.reading, opened)
             self.request(None)
@@ -123,6 +123,15 @@ def _id(choice: Choice) -> str | None:
     return choice.kept.id if choice.kept else None
 
 
+def _last_saved(choice: Choice) -> Settings:
+    return Settings.from_json(choice.kept.settings) if choice.kept else Settings()
+
+
+def _words(settings: Settings) -> tuple[Any, ...]:
+    """What someone wrote, as opposed to how they look at the data."""
+    return settings.pins, settings.title, settings.notes
+
+
 def begin(person: str | None) -> bool:
     """Make sure of a session for whoever is there, and say whether it is new."""
     cookies, id = dict(st.context.cookies), internals.session_id()
@@ -155,7 +164,7 @@ def is_read_only() -> bool:
 def keep(changed: Settings, step: str = "") -> None:
     """Save other settings. A guest may look at a study another way, but that is theirs and not saved."""
     now = settings()
-    if is_read_only() and (changed.pins, changed.title, changed.notes) != (now.pins, now.title, now.notes):
+    if is_read_only() and _words(changed) != _words(now):
         session().notices.append(READ_ONLY)
     elif changed != now:
         session().change(replace(session().current, settings=changed), step)

@@ -179,8 +179,8 @@ class Library:
 
     def _delete_dataset(self, key: str) -> None:
         # The files go first, because on a full disk the index cannot change until there is room.
-        self._remove_files("dataset = ?", key)
         with self.index.transaction():
+            self._remove_files("dataset = ?", key)
             self.index.run("DELETE FROM studies WHERE data = ?", key)
             self.index.run("DELETE FROM datasets WHERE key = ?", key)
         self._remove_copies(key)  # One may have been finished meanwhile.
