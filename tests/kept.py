@@ -4,9 +4,10 @@ from mining import Settings
 from mining.library.library import new_key
 from mining.reading import Upload
 
-MAY = b"receipt,date,item,amount\n1,2024-05-20,tea,2\n1,2024-05-20,scone,3\n2,2024-05-31,tea,2\n2,2024-05-31,jam,4\n"
-# It starts with May's last receipt.
-JUNE = b"receipt,date,item,amount\n2,2024-05-31,tea,2\n2,2024-05-31,jam,4\n3,2024-06-14,tea,2\n3,2024-06-14,bun,1\n"
+_HEADER = b"receipt,date,item,amount\n"
+_IN_BOTH = b"2,2024-05-31,tea,2\n2,2024-05-31,jam,4\n"
+MAY = _HEADER + b"1,2024-05-20,tea,2\n1,2024-05-20,scone,3\n" + _IN_BOTH
+JUNE = _HEADER + _IN_BOTH + b"3,2024-06-14,tea,2\n3,2024-06-14,bun,1\n"
 
 
 def keep(library, owner="ann@shop.example", name="may.csv", content=MAY, catalog="", **settings):

@@ -34,7 +34,7 @@ def field(tab, label):
 def work(tab, tills):
     """Upload, correct the reading, pin, and write."""
     tab.open("data").upload(tills / "may.csv").click("Columns and format", role="tab").type("Currency", "kr")
-    tab.go("Network").type("Baskets", 1).click("Pin").go("Report").type("Title", "Teatime")
+    tab.go("Items").click("Over time", role="tab").click("Pin").go("Report").type("Title", "Teatime")
     with tab.rerun() as page:
         page.get_by_label("Note", exact=True).fill("Shelve together")
         page.get_by_label("Note", exact=True).blur()
@@ -108,7 +108,7 @@ def test_another_browser_gets_only_what_is_shared_and_while_it_is(browser, tab, 
 
 
 def test_a_download_is_served_only_to_its_owner_while_they_are_there(browser, tab, tills):
-    tab.open("rules").upload(tills / "may.csv").type("Baskets", 1)
+    tab.open("rules").upload(tills / "may.csv")
     tab.page.get_by_test_id("stPopoverButton").filter(has_text="Download").first.click()
     with tab.page.expect_download() as started:
         tab.page.get_by_test_id("stDownloadButton").filter(has_text="CSV", visible=True).first.click()

@@ -21,7 +21,8 @@ from mining.reading import Upload
 def write():
     library = Library.at(Path(sys.argv[1]))
     while True:
-        library.add("ann", key := new_key(), key, [Upload(name, f"{key},{name}\\n".encode() * 9000) for name in "ab"])
+        key = new_key()
+        library.add("ann", key, key, [Upload(name, f"{key},{name}\\n".encode() * 9000) for name in "ab"])
         study = library.studies.add("ann", key, "", Settings(title="1", notes="1 " * 9000).to_json())
         for _ in range(4):
             os.write(1, f"{study.id} {study.revision}\\n".encode())
