@@ -58,6 +58,8 @@ def test_work_survives_a_reload_a_disconnect_a_second_upload_and_a_kill(browser,
             page.wait_for_timeout(3000)  # The server closes the session after one second.
             tab.context.set_offline(False)
         assert has_the_work(tab)
+        assert field(tab.type("Title", "After the break"), "Title") == "After the break"
+        tab.type("Title", "Teatime")
 
         assert field(tab.upload(tills / "june.csv"), "Title") == ""
         assert has_the_work(tab.choose("Data", "may.csv"))

@@ -91,8 +91,8 @@ def test_work_belongs_to_the_signed_in_person(browser, provider, folder, tmp_pat
         address = ann.go("Report").type("Title", "For Ann").page.url.removeprefix(f"{url}/")
         link = share(ann)
 
-        ann.open().click("Sign out").page.get_by_role("button", name="Sign in").wait_for()
-        bob = sign_in(ann, "bob@shop.example")
+        ann.context.clear_cookies(name=re.compile("streamlit"))
+        bob = sign_in(ann.open(), "bob@shop.example")
         assert "not in your library" in bob.open(address).text
         assert "june.csv" not in bob.text + bob.open("library").text
 

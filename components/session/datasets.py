@@ -61,6 +61,8 @@ def uploaded(owner: str, files: Sequence[Any], onto: Dataset | None = None) -> A
     uploads = [Upload(file.name, file.getvalue()) for file in files]
     held = library().files(onto.key) if onto else []
     digests = [(upload.name, digest_of(upload)) for upload in uploads]
+    for upload, (_, digest) in zip(uploads, digests, strict=True):
+        library().mend(owner, upload, digest)
     if twice := [name for name, digest in digests if digest in {file.digest for file in held}]:
         raise InputError(f"This dataset already holds {listed(twice)}, so nothing was added.")
     version = tuple([(file.name, file.digest) for file in held] + digests)

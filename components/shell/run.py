@@ -36,6 +36,7 @@ def run(page: Any, pages: Mapping[Any, str]) -> None:
         st.switch_page(links[wanted])
     session = state.session()
     session.catch_up()
+    _rerun_on_reconnecting()
     st.session_state.sliders_drawn = False
     st.html(_NO_TABLE_DOWNLOAD + show.TOOLS_BESIDE)
     data_controls = st.sidebar.container()
@@ -86,6 +87,14 @@ def run(page: Any, pages: Mapping[Any, str]) -> None:
     finally:
         if study:  # From here on, only the bounded memory keeps results.
             study.cache.kept.clear()
+
+
+@st.fragment(run_every=86400)
+def _rerun_on_reconnecting() -> None:
+    """A browser asks for a run as it reconnects only if the page has a timer, such as this one.
+
+    Without that run, a new session would not know the page's widgets, and would drop the first thing typed.
+    """
 
 
 def _take_in(pending: state.Choice, status: Any) -> list[Misfit]:

@@ -57,6 +57,15 @@ class Library:
             raise InputError(f"The kept copy of {file.name} is damaged. Upload the file again.")
         return upload
 
+    def mend(self, owner: str, upload: Upload, digest: str) -> None:
+        """Put an upload in the place of any damaged copy that its owner has of it."""
+        for file in (file for kept in self.datasets(owner) for file in self.files(kept.key)):
+            try:
+                if file.digest == digest:
+                    self.content(file)
+            except InputError:
+                self._write(file, upload)
+
     def dataset(self, kept: KeptDataset) -> Dataset:
         """What a study reads, without a catalog."""
         files = self.files(kept.key)
@@ -85,8 +94,7 @@ class Library:
         these = f"place IN ({', '.join(map(str, places))})"
         try:
             for file, upload in zip(files, uploads, strict=True):
-                with explained(), self._shelf.create(_stored_as(file)) as stored:
-                    stored.write(upload.data)
+                self._write(file, upload)
             with self.index.transaction():
                 self.index.run(f"UPDATE files SET written = 1 WHERE {these}")
                 if not self._exists(key):
@@ -95,6 +103,10 @@ class Library:
         except InputError:
             self._remove_files(these)
             raise
+
+    def _write(self, file: KeptFile, upload: Upload) -> None:
+        with explained(), self._shelf.create(_stored_as(file)) as stored:
+            stored.write(upload.data)
 
     def _check_room(self, size: int) -> None:
         if size > self._room():

@@ -138,11 +138,13 @@ def test_a_full_disk_damages_nothing(library, home, monkeypatch):
     assert Library.at(home).studies.all() == [study] and len(list((home / "files").iterdir())) == 1
 
 
-def test_a_damaged_upload_is_not_read_as_if_it_were_whole(library, home):
+def test_a_damaged_upload_is_refused_until_it_is_uploaded_again(library, home):
     study = keep(library)
     holding(home, "scone")[0].write_bytes(MAY[:-20])
     with pytest.raises(InputError, match=r"may\.csv is damaged"):
         dataset_of(library, study).source()
+    library.mend(ANN, Upload("again.csv", MAY), library.files(study.data)[0].digest)
+    assert dataset_of(library, study).source().data == MAY
 
 
 def test_retention_counts_from_the_last_use(library, home, monkeypatch):
