@@ -100,7 +100,7 @@ def test_another_browser_gets_only_what_is_shared_and_while_it_is(browser, tab, 
     link = share(tab)
     assert has_the_work(other.open(link).go("Report")) and "read-only" in other.text
     assert other.page.get_by_label("Note", exact=True).is_disabled()
-    assert "Only its owner" in other.go("Data").type("Currency", "zł").text
+    other.go("Data").type("Currency", "zł").page.get_by_text("Only its owner").wait_for()
     assert "Nothing is here" in other.go("Library").text
 
     tab.click("Revoke the link")

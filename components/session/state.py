@@ -47,7 +47,7 @@ class Session:
         """Ask for `choice` to be read on the next run, or with None give up on the pending one."""
         with self._lock:
             wanted = datasets.arrivals(choice.dataset) if choice else []
-            memory.reserve(self.id, sum(len(file.data) for part in wanted for file in part.uploads))
+            memory.reserve(self.id, _uploaded_bytes(choice) if choice else 0)
             # Streamlit holds on to old widgets, and so to whatever their callbacks can reach.
             for part in datasets.arrivals(self.pending.dataset) if self.pending else []:
                 if not any(part.uploads is other.uploads for other in wanted):
@@ -74,7 +74,12 @@ class Session:
             stays = asked.dataset.key == earlier.dataset.key and _id(asked) == _id(earlier)
             if self.unsaved and not stays and _words(earlier.settings) != _words(_last_saved(earlier)):
                 raise InputError(f"The open study must be saved first. {self.unsaved}")
-            dataset = datasets.kept(asked.dataset, settings.reading, opened)
+            memory.reserve(self.id, 0)  # A library in memory accounts for the same bytes itself.
+            try:
+                dataset = datasets.kept(asked.dataset, settings.reading, opened)
+            except InputError:
+                memory.reserve(self.id, _uploaded_bytes(asked))
+                raise
             self.request(None)
             self.can_undo &= stays
             chosen = replace(asked, dataset=dataset, settings=settings.changed(tabs=earlier.settings.tabs))
@@ -121,6 +126,10 @@ class Session:
 
 def _id(choice: Choice) -> str | None:
     return choice.kept.id if choice.kept else None
+
+
+def _uploaded_bytes(choice: Choice) -> int:
+    return sum(len(file.data) for part in datasets.arrivals(choice.dataset) for file in part.uploads)
 
 
 def _last_saved(choice: Choice) -> Settings:

@@ -9,6 +9,7 @@ import time
 import pytest
 
 from components.session import owners
+from components.session.memory import memory
 from mining import Settings
 from mining.reading import Upload
 from mining.settings import Pin
@@ -170,6 +171,16 @@ def test_keeping_nothing_writes_nothing(open_page, monkeypatch, home):
     page = open_page("library")
     owners.library().forget("browser-1")
     assert settings_of(page).pins == PINS and "keeps nothing" in said(page) and not home.exists()
+
+
+def test_an_upload_that_is_kept_in_memory_counts_once(open_page, monkeypatch):
+    monkeypatch.setenv("BASKETLENS_KEEP_NOTHING", "1")
+    page, content = open_page("library"), f"tea {'x' * 1000},scone\ntea\n".encode() * 1000
+    monkeypatch.setattr(memory, "bound", memory.bound - memory.room + len(content) * 3 // 2)
+    upload(page.sidebar.file_uploader[0], "long.csv", content)
+    names = [kept.name for kept in owners.library().datasets("browser-1")]
+    owners.library().forget("browser-1")
+    assert names == ["long.csv"]
 
 
 def test_a_server_file_is_told_from_an_upload_and_its_loss_harms_nobody(open_page, tills):
