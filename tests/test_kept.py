@@ -126,9 +126,9 @@ def test_a_download_is_served_only_to_its_owner_while_they_are_there(browser, ta
 
 def test_the_launchers_address_opens_the_owners_library_to_manage(browser, serve, tills, home):
     with serve() as server:
+        first = Tab(browser, server.url).open("library").upload(tills / "may.csv")
         token = f"?token={(home / 'token').read_text()}"
-        first = Tab(browser, server.url).open("items").upload(tills / "may.csv").open(f"library{token}")
-        assert "token" not in first.page.url
+        assert "token" not in first.open(f"library{token}").page.url
         assert all(cookie["httpOnly"] for cookie in first.context.cookies() if "basketlens" in cookie["name"])
         tab = Tab(browser, server.url)
         assert "may.csv" not in tab.open("library?token=mistyped").text
