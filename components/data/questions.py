@@ -17,6 +17,7 @@ from mining.reading.previews import Preview, previews
 from mining.reading.reading import LAYOUT_WORDS
 
 _ACROSS = 3
+_OF_TIME = ("time", "date_order", "time_zone")
 _NO_SALE = {"return": "returns", "neither": "leave out"}
 _MARKS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space", ".": "point", "\x1e": "none"}
 
@@ -63,7 +64,9 @@ def answers(choice: Choice, question: InputError) -> None:
                 button(answer)
                 st.caption(plain(preview.summary))
                 if preview.baskets.height:
-                    show.table(preview.baskets)
+                    show.table(
+                        preview.baskets if option in _OF_TIME else preview.baskets.drop("time", strict=False)
+                    )
     with st.container(horizontal=True):
         for answer in question.choices[len(seen) :]:
             button(answer)

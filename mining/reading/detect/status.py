@@ -238,5 +238,7 @@ def _ask_about_codes(roles: Roles, column: Column, values: list[str], options: R
         answer(*(Entry(column.name, value, "neither") for value in doubtful)),
         answer(*(Entry(column.name, value or "") for value in column.values.unique().sort())),
     ]
-    message = f"{column.name} is {values[0]} on most lines. What are those with {listed(doubtful, 'or')}?"
+    message = (
+        f"Most lines have {values[0]} under {column.name}. What are those with {listed(doubtful, 'or')}?"
+    )
     raise InputError(message, "keep", choices)
