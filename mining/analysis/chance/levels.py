@@ -11,8 +11,8 @@ FALSE_SHARE = 0.05
 Z = 1.959963984540054
 # Two slices share it out, so that it also bounds the chance of any claim where nothing has changed.
 FALSE_CHANGES = {"item": FALSE_SHARE / 2, "pair": FALSE_SHARE / 4, "rule": FALSE_SHARE / 4}
-# The chance that a pin is said to have moved when it has not. A report may hold dozens.
-FALSE_DRIFT = 0.01
+# The p-value at which a pin has moved. A report may hold dozens, and each was picked for looking its best.
+FALSE_DRIFT = 0.001
 # The p-value that a pair needs under the quick model to be weighed as a hot spot, and by customers and days.
 HOT_SPOT_SCREEN = 1e-4
 HOT_SPOT_BY_UNITS = 1e-5

@@ -125,7 +125,11 @@ def moments(
         asked = given.starts, given.ids, items.starts, items.ids
 
         def walk(part: slice) -> None:
-            tallies = tuple((way, np.column_stack([np.zeros(len(way.sizes)), way.sizes])) for way in ways)
+            room = baskets.counts[anchors[part]].max()
+            tallies = tuple(
+                (way, np.empty((room, 3), np.uint32), np.column_stack([np.zeros(len(way.sizes)), way.sizes]))
+                for way in ways
+            )
             _walk(rows, holders, asked, (order[part], anchors[part]), tallies, job.stop)
 
         job.map(_STAGE, walk, equal_parts(baskets, anchors, job.threads))
@@ -177,14 +181,19 @@ def _walk(rows: Any, holders: Any, asked: Any, part: Any, tallies: Any, stop: An
             if used > 2:
                 for entry in range(starts[baskets[at]], starts[baskets[at] + 1]):
                     bits[slots[ids[entry]], at >> 6] |= 1 << (at & 63)
+        # The anchor's baskets are visited again and again, so their places are brought close together.
+        for way, places, _ in tallies:
+            for at in range(len(baskets)):
+                for column in range(3):
+                    places[at, column] = way.places[baskets[at], column]
         hits, trials = np.empty((2, len(baskets)), np.uint32)
         for pattern in order[first:last]:
             given = given_ids[given_starts[pattern] : given_starts[pattern + 1]]
             items = item_ids[item_starts[pattern] : item_starts[pattern + 1]]
-            n_trials = _holding(bits, slots, given, given[:0], baskets, trials) if len(given) else 0
-            n_hits = _holding(bits, slots, given, items, baskets, hits)
-            for way, tally in tallies:
-                _add(way, pattern, hits[:n_hits], trials[:n_trials], tally)
+            n_trials = _holding(bits, slots, given, given[:0], trials) if len(given) else 0
+            n_hits = _holding(bits, slots, given, items, hits)
+            for way, places, tally in tallies:
+                _add(way, places, pattern, hits[:n_hits], trials[:n_trials], tally)
         first = last
 
 
@@ -198,8 +207,8 @@ def _give_slots(slots: Any, items: Any, used: int) -> int:
 
 
 @helper
-def _holding(bits: Any, slots: Any, some: Any, others: Any, baskets: Any, found: Any) -> int:
-    """Put into `found` those of `baskets` that hold all of both lists of items, and count them."""
+def _holding(bits: Any, slots: Any, some: Any, others: Any, found: Any) -> int:
+    """Put into `found` the anchor's baskets that hold all of both lists of items, and count them."""
     size = 0
     for at in range(bits.shape[1]):
         word = bits[1, at]
@@ -208,19 +217,19 @@ def _holding(bits: Any, slots: Any, some: Any, others: Any, baskets: Any, found:
         for item in others:
             word &= bits[slots[item], at]
         while word:
-            found[size] = baskets[(at << 6) + popcount(~word & (word - 1))]
+            found[size] = (at << 6) + popcount(~word & (word - 1))
             word &= word - 1
             size += 1
     return size
 
 
 @helper
-def _add(way: Any, pattern: int, hits: Any, trials: Any, tally: Any) -> None:
+def _add(way: Any, places: Any, pattern: int, hits: Any, trials: Any, tally: Any) -> None:
     """Add one pattern's sums. `tally` has the hits and trials of each cell and unit, and is left as it was.
 
     A sum over units of hits times anything is the sum over hits of their unit's anything. Likewise trials.
     """
-    places, sums = way.places, way.sums[pattern]
+    sums = way.sums[pattern]
     for basket in trials:
         way.units[pattern, 0] += tally[places[basket, 1], 1] == 0
         tally[places[basket, 0], 1] += 1
