@@ -137,9 +137,9 @@ def _by_unit() -> Iterator[tuple[str, Baskets, str]]:
 
 
 def _rules(baskets: Baskets, most: int = _RULES) -> mining.Rules:
-    """Rules of every kind of item, picked by counts that no lot has a say in."""
+    """The rules with the highest lift, which are the likeliest to rest on a few customers."""
     rules = mining.mine_rules(
-        baskets, min_count=max(len(baskets) // 1000, 20), min_confidence=0.1, max_length=3
+        baskets, min_count=min(len(baskets) // 150, 150), min_confidence=0.1, max_length=3
     )
     return rules.top(most, by="lift")
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import rel_entr
 
 from mining.analysis.chance.clumping import Clumping
-from mining.analysis.chance.levels import Z, bonferroni
+from mining.analysis.chance.levels import FALSE_SHARE, Z, bonferroni
 from mining.measures import Floats, divide
 
 
@@ -44,7 +44,14 @@ def ratio_interval(hits: Floats, trials: Floats, widening: Any = 1) -> tuple[Flo
         + 2 * (shared - trials[2] / (of_first * of_second))
     )
     centre, reach = first * of_second / (second * of_first), np.exp(Z * np.sqrt(np.maximum(variance, 0)))
-    return np.minimum(centre / reach, ratio), np.maximum(centre * reach, ratio)
+    low, high = np.minimum(centre / reach, ratio), np.maximum(centre * reach, ratio)
+    # With no hit on one side that is far too wide. The exact limit, given the other side's hits, is simple.
+    with np.errstate(all="ignore"):
+        most = np.expm1(-np.log(FALSE_SHARE / 2) / hits[1::-1]) * trials[1::-1] / trials[:2]
+        return (
+            np.where(hits[1] == 0, np.maximum(low, 1 / most[1]), low),
+            np.where(hits[0] == 0, np.minimum(high, most[0]), high),
+        )
 
 
 def differ_p(

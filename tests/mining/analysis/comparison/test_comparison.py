@@ -292,3 +292,12 @@ def test_charges_are_counted_but_not_among_the_movers():
     assert changes.movers("item", True)["items"].to_list() == [["jam"]]
     assert changes.of("item").filter(pl.col("items") == ["POSTAGE"])["first_count"].item() == 30
     assert len(compare_slices(baskets, LEFT, include_charges=True).movers("item", True)) == 2
+
+
+def test_with_no_hit_on_one_side_the_ratio_has_its_exact_limit():
+    low, high = ratio_interval(
+        np.array([[0, 150], [150, 0], [0, 0]]), np.array([[600, 9000], [9000, 600], [0, 0]])
+    )
+    share = binomtest(0, 150).proportion_ci().high
+    assert (low[0], high[1]) == (0, np.inf)
+    assert [high[0], 1 / low[1]] == pytest.approx([share / (1 - share) * 15] * 2)
