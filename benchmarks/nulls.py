@@ -63,6 +63,7 @@ def then_and_now(runs: int) -> Table:
     yield "Data", "Lots drawn by", "Pins", "Pinned findings", "Pinned rules", "Pinned items", "compare_rules"
     for name, baskets, unit in _by_unit():
         said: list[list[bool]] = [[], [], [], []]
+        job = Job()
         for seed in range(runs):
             heads = HEADS.select(planted.drawn(baskets, unit, 2, seed))
             then, now = baskets.keep(heads), baskets.keep(~heads)
@@ -71,7 +72,7 @@ def then_and_now(runs: int) -> Table:
             pins = [one.to_polars().select("antecedent", "consequent").rows() for one in best]
             pins.append([([], [item]) for item in then.names.gather(np.argsort(-then.counts)[:_PINS])])
             for verdicts, some in zip(said, pins, strict=False):
-                verdicts += [drift(now, share_in(then, *pin, Job()), Job())[0] for pin in some]
+                verdicts += [drift(now, share_in(then, left, right, job), job)[0] for left, right in some]
             said[-1] += list(compare_rules(baskets, _rules(baskets), heads, ~heads)["p_value"] <= FALSE_DRIFT)
         yield name, unit, runs * _PINS, *(f"{np.mean(verdicts):.1%}" for verdicts in said)
 
