@@ -172,7 +172,7 @@ def _shuffle(
         if survey.problem and survey.problem.needs_whole_files:
             cutter = replace(cutter, whole_files=True)
             continue
-        survey.check()
+        survey.check(cutter.options)
         plan = planned(survey.sample())
         if _roles(plan) == _roles(dealer.plan):
             return shuffled, survey, plan

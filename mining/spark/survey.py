@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from mining.errors import InputError
-from mining.reading import Plan, patterns
+from mining.reading import Plan, ReadOptions, patterns
 from mining.reading.cleaning.items import Items, Tally, settle, timeline_of
 from mining.reading.column import Column, first_rows
 from mining.reading.detect.copies import row_digests
@@ -86,23 +86,19 @@ class PiecesSummary:
             ),
         )
 
-    def check(self) -> None:
+    def check(self, options: ReadOptions) -> None:
         if self.problem:
             raise self.problem.error
         if len({*self.digests.values()}) < len(self.digests):
             raise InputError("Two of the files hold the same baskets. On Spark, give only one of them.")
         if len(self.hashes) > 1:
             raise InputError("The executors have different versions of Polars. Install the same one on all.")
-        guesses = pl.DataFrame(
-            [(file, name.removesuffix("-sig")) for file, name in self.encodings],
-            ["file", "name"],
-            orient="row",
-        )
-        for (file,), names in guesses.unique().group_by("file"):
-            if len(names) > 1:
-                raise InputError(
-                    f"Parts of {file} seem to differ in encoding. Name it.", "encoding", sorted(names["name"])
-                )
+        # An executor guesses from its piece alone, which may come out otherwise than a guess from the file.
+        guesses = sorted(pair for pair in self.encodings if pair[1].removesuffix("-sig") != "utf-8")
+        if guesses and not options.encoding:
+            choices = dict.fromkeys([*(name for _, name in guesses), "windows-1252"])
+            message = f"{guesses[0][0]} is not UTF-8. On Spark, name its encoding."
+            raise InputError(message, "encoding", list(choices))
 
     def sample(self) -> Table:
         """Rows from which detection comes to the plan for all rows."""

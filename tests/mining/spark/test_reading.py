@@ -73,7 +73,7 @@ def test_a_folder_of_files_that_differ_in_small_ways(cluster, tmp_path):
     titled = 'Sales report\n\nreceipt,product,qty\n007,Crème,1\n7,"salt, coarse",1\n7,7" plate,2\n,Lost,1\n'
     turned = b"PRODUCT;RECEIPT;QTY\r\nNA;007;1\r\n milk ;7;1\r\nMILK;8;1\r\nMilk;9;1\r\n"
     files = {
-        "a.csv": titled.encode("cp1252"),
+        "a.csv": titled.encode(),
         "b 50%.csv.gz": gzip.compress(turned),
         "c.csv": b"\xef\xbb\xbfreceipt,product,qty\n8,milk,-1\n9,007,1\n9,7,1\nTotal,,9\n",
     }
@@ -211,3 +211,11 @@ def test_files_that_hold_the_same_receipts_are_refused(cluster, tmp_path, text):
         (tmp_path / name).write_text(text)
     with pytest.raises(mining.InputError, match="hold the same"):
         spark.read_baskets(tmp_path, partitions=2)
+
+
+def test_an_encoding_other_than_utf_8_has_to_be_named(cluster, tmp_path):
+    (tmp_path / "till.csv").write_bytes("receipt,product\n1,Crème brûlée\n1,Thé\n2,Thé\n".encode("cp1252"))
+    with pytest.raises(mining.InputError) as question:
+        spark.read_baskets(tmp_path / "till.csv")
+    assert question.value.option == "encoding"
+    assert assert_alike(tmp_path / "till.csv", encoding="cp1252").items == ["Crème brûlée", "Thé"]
