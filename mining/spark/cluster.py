@@ -167,7 +167,7 @@ def ship(context: Any) -> None:
         return
     path = scratch_folder(context) / _ARCHIVE
     with zipfile.ZipFile(path, "w") as archive:
-        for file in _PACKAGE.rglob("*.py"):
+        for file in [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("reading/platforms/*.toml")]:
             archive.write(file, file.relative_to(_PACKAGE))
     context.addArchive(f"{path.as_uri()}#{_PACKAGE.name}")
 

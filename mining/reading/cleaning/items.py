@@ -27,6 +27,7 @@ from mining.reading.values.layouts import Lines
 from mining.reading.values.spelling import level_name, list_merges, name_key, one_spelling
 from mining.text.words import counted, listed, shortened
 
+_LEAST_LINES_OF_A_PRODUCT = 5  # A name on fewer is more likely a remark, such as "damaged".
 _BRANDS = ("brand", "marke", "marque", "marca")  # They cross the other levels, and are nobody's parent.
 
 
@@ -38,9 +39,25 @@ class Items:
     merges: tuple[Merge, ...] = ()
     splits: tuple[Merge, ...] = ()
     not_found: tuple[str, ...] = ()  # What the user leaves out, but is no item.
+    unlike: tuple[
+        tuple[str, str], ...
+    ] = ()  # Earlier names, each with the quite different one that it counts as.
 
     @property
     def notes(self) -> tuple[str, ...]:
+        return (*self._reused_codes(), *self._unknown_names())
+
+    def _reused_codes(self) -> tuple[str, ...]:
+        if not (unlike := self.unlike):
+            return ()
+        some = listed(f"{shortened(old, 40)!r} with {shortened(new, 40)!r}" for old, new in unlike[:3])
+        return (
+            f"A code's name changed to a quite different one {counted(len(unlike), 'time')}, and its sales "
+            f"count together: {some}. "
+            "If this shop gives old codes to new products, set the code column to none.",
+        )
+
+    def _unknown_names(self) -> tuple[str, ...]:
         if not self.not_found:
             return ()
         known = dict(zip(name_key(self.catalog["item"]), self.catalog["item"], strict=True))
@@ -128,7 +145,7 @@ def settle(tally: Tally, plan: Plan, timeline: Timeline) -> Items:
     catalog = _catalog(listing, ids, lines, shown, levels)
     splits = list_merges(final, base) if names is not plain else ()
     merges = list_merges(before, base) if written.spellings.count() > plain.spellings.count() else ()
-    return Items(ids, catalog, chosen, merges, splits, not_found)
+    return Items(ids, catalog, chosen, merges, splits, not_found, _unlike(before, base, lines))
 
 
 def _described(tally: Tally, plan: Plan) -> tuple[Column, Column | None, dict[str, Column]]:
@@ -151,6 +168,23 @@ def _described(tally: Tally, plan: Plan) -> tuple[Column, Column | None, dict[st
         Column.of(names if plan.catalog_names_all else names.fill_null(items.at(slice(None)))),
         codes or key,
         levels,
+    )
+
+
+def _unlike(before: pl.Series, after: pl.Series, lines: Weights) -> tuple[tuple[str, str], ...]:
+    """A code that passes to another product looks like a renaming, but for its unlike names."""
+    changed = pl.DataFrame({"old": before, "new": after, "lines": lines}).filter(
+        pl.col("old") != pl.col("new")
+    )
+    sold = changed.group_by("old", "new").sum().filter(pl.col("lines") >= _LEAST_LINES_OF_A_PRODUCT)
+    pairs = sold.sort("lines", "old", descending=True).select("old", "new").rows()
+    return tuple(pair for pair in pairs if not _alike(*pair))
+
+
+def _alike(one: str, other: str) -> bool:
+    one, other = one.casefold(), other.casefold()
+    return (
+        bool(set(one.split()) & set(other.split())) or difflib.SequenceMatcher(None, one, other).ratio() > 0.5
     )
 
 

@@ -173,4 +173,4 @@ def test_a_comparison_draws_no_empty_chart_when_pairs_only_follow_an_item():
     lines = {"receipt": baskets, "product": np.array(list("abcd"))[items], "store": baskets // 2000}
     pin = Pin("comparison", first=Slice(stores="0"))
     ((entry, *_),) = compose(read(pl.DataFrame(lines)), Settings(pins=[pin])).boxes
-    assert len(entry.charts) == 1 and "one item or a few customers explain it" in entry.detail
+    assert len(entry.charts) == 1 and "3 only moved with one of the two items" in entry.detail

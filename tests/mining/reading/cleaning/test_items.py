@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from datetime import date, timedelta
 
 import pandas as pd
+import polars as pl
 import pytest
 
 from mining import Baskets
@@ -168,3 +169,15 @@ def test_complete_journey_counts_a_product_type_within_its_category(require):
             holding[f"PREMIUM ({category})"].add(basket)
     found = {name: n for name, n in counts(baskets).items() if name.partition(" (")[0] == "PREMIUM"}
     assert len(found) > 2 and Counter(found) == Counter({name: len(ids) for name, ids in holding.items()})
+
+
+@pytest.mark.parametrize(("later", "noted"), [("Keyring", True), ("Double espresso", False)])
+def test_a_code_that_may_have_passed_to_another_product_is_pointed_out(later, noted):
+    lines = [
+        (f"R{day}", f"2024-03-{day:02} 10:00", code, name)
+        for day in range(13, 31)
+        for code, name in [("S1", "Espresso" if day < 21 else later), ("S2", "Scone")]
+    ]
+    reading = read(pl.DataFrame(lines, ["receipt", "time", "sku", "product"], orient="row"))
+    assert reading.baskets.items == [later, "Scone"]
+    assert any(f"'Espresso' with {later!r}" in note for note in reading.notes) == noted
