@@ -98,6 +98,6 @@ def test_rule_filters_reach_the_report_and_not_the_next_file(tab, tmp_path):
 
 
 def test_an_address_with_nonsense_in_it_crashes_nothing(tab):
-    assert "Showing top" in tab.open('rules?data=supermarket&with={"rules measures":5}').text
+    assert "by Lift" in tab.open('rules?data=supermarket&with={"rules measures":5}').text
     text = tab.open('rules?data=supermarket&view={"rules":{"measure":5}}').text
     assert "damaged" in text and "Something went wrong" not in text
