@@ -9,17 +9,22 @@ __version__ = "0.1.0"
 # These imports are the one list of public names. Editors and type checkers follow them. At run time they are
 # only read, and a name is imported on first use, so that a command pays only for the parts that it runs.
 if TYPE_CHECKING:
+    from mining.analysis.bundles.families import bundles as bundles
     from mining.analysis.comparison.across import compare as compare
     from mining.analysis.comparison.changes import compare_slices as compare_slices
     from mining.analysis.comparison.hot_spots import hot_spots as hot_spots
+    from mining.analysis.effects.estimate import effect as effect
     from mining.analysis.exploration.best import best_rules as best_rules
     from mining.analysis.findings.assessment import assess as assess
     from mining.analysis.findings.companions import companions as companions
     from mining.analysis.findings.options import FindingOptions as FindingOptions
     from mining.analysis.findings.shortlist import shortlist as shortlist
     from mining.analysis.findings.substitutes import rarely_together as rarely_together
+    from mining.analysis.missions.trips import trips as trips
     from mining.analysis.recommendation.evaluation import evaluate as evaluate
     from mining.analysis.recommendation.recommender import Recommender as Recommender
+    from mining.analysis.repeating.repeats import repeats as repeats
+    from mining.analysis.scorecards.scorecard import scorecard as scorecard
     from mining.baskets import Baskets as Baskets
     from mining.core.job import Cancelled as Cancelled
     from mining.core.job import Job as Job

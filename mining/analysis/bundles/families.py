@@ -1,0 +1,2 @@
+def bundles() -> None:
+    raise NotImplementedError

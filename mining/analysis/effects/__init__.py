@@ -1,0 +1,1 @@
+"""Whether a promotion or a move worked."""

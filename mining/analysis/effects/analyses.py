@@ -1,0 +1,5 @@
+"""Whether a promotion or a move worked."""
+
+from mining.analysis.definition import Analysis
+
+ANALYSES: list[Analysis] = []

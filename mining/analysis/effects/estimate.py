@@ -1,0 +1,2 @@
+def effect() -> None:
+    raise NotImplementedError

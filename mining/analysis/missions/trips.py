@@ -1,0 +1,2 @@
+def trips() -> None:
+    raise NotImplementedError

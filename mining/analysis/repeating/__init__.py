@@ -1,0 +1,1 @@
+"""Who comes back, for what and when."""

@@ -1,0 +1,2 @@
+def repeats() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""How each item performs."""
+
+from mining.analysis.definition import Analysis
+
+ANALYSES: list[Analysis] = []

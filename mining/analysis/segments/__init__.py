@@ -1,0 +1,1 @@
+"""What kinds of customers buy more and less of."""
