@@ -82,6 +82,10 @@ class ReadKeywords(TypedDict, total=False):
     encoding: str | None
     catalog_sheet: str | None
     catalog_encoding: str | None
+    customers_sheet: str | None
+    customers_encoding: str | None
+    promotions_sheet: str | None
+    promotions_encoding: str | None
     separator: str | None
     item_separator: str | None
     header: bool | None
@@ -149,6 +153,10 @@ class ReadOptions:
     encoding: str | None = option(None, "Text encoding, such as utf-8 or cp1252.")
     catalog_sheet: str | None = option(None, "Sheet of the catalog's workbook.")
     catalog_encoding: str | None = option(None, "Text encoding of the catalog.")
+    customers_sheet: str | None = option(None, "Sheet of the customer table's workbook.")
+    customers_encoding: str | None = option(None, "Text encoding of the customer table.")
+    promotions_sheet: str | None = option(None, "Sheet of the promotion table's workbook.")
+    promotions_encoding: str | None = option(None, "Text encoding of the promotion table.")
     separator: str | None = option(None, "Character between columns, or tab or space.", min_length=1)
     item_separator: str | None = option(None, "Text between the items in one cell.", min_length=1)
     header: bool | None = option(None, "Whether the first row holds column names.")
