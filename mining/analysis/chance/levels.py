@@ -13,6 +13,8 @@ Z = 1.959963984540054
 FALSE_CHANGES = {"item": FALSE_SHARE / 2, "pair": FALSE_SHARE / 4, "rule": FALSE_SHARE / 4}
 # The p-value at which a pin has moved. A report may hold dozens, and each was picked for looking its best.
 FALSE_DRIFT = 0.001
+# The p-value at which stores or months differ enough to set a move's assumption. Dozens of moves are tried.
+FALSE_BETTER = 0.005
 # The p-value that a pair needs under the quick model to be weighed as a hot spot, and by customers and days.
 HOT_SPOT_SCREEN = 1e-4
 HOT_SPOT_BY_UNITS = 1e-5
@@ -20,6 +22,8 @@ HOT_SPOT_BY_UNITS = 1e-5
 # Below this many baskets no finding is tested, and no pair is compared or called a hot spot.
 LEAST_COUNT = 5
 LEAST_COMPARED = 10
+# With fewer ordinary weeks than this, nothing is known of how far weeks differ, and no effect is tested.
+LEAST_WEEKS = 4
 
 # Added to the number of customers or days for the degrees of freedom. Less is known with few of them, but
 # never nothing, since baskets are not taken to vary less than independent ones.
