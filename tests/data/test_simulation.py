@@ -1,11 +1,14 @@
 import polars as pl
 from polars.testing import assert_frame_equal
 
-from data.simulation import SAMPLE, STORM, simulate
+from data.chain import FOLDER, promotions
+from data.simulation import SAMPLE, STORM, customers, simulate
 
 
 def test_the_bundled_sample_is_what_the_generator_makes():
     assert_frame_equal(pl.read_parquet(SAMPLE), simulate())
+    assert_frame_equal(pl.read_csv(FOLDER / "customers.csv"), customers())
+    assert_frame_equal(pl.read_csv(FOLDER / "promotions.csv", try_parse_dates=True), promotions())
 
 
 def test_size_and_seed_are_honoured():
