@@ -105,7 +105,7 @@ class Job:
     def map(self, stage: str, work: Callable[[T], R], tasks: Iterable[T]) -> list[R]:
         """Run `work` on each task in the shared pool, and return the results in the tasks' order.
 
-        A job queues only `threads` tasks at a time, so jobs take turns and none starves the others.
+        A job runs at most `threads` tasks at a time, fewer while others need the cores, and always one.
         A task must not wait for the pool that it occupies, so there the work is done in place.
         """
         self.report(stage)
@@ -125,6 +125,7 @@ class Job:
         unqueued, job_flag, call_flag = iter(todo), self.stop, np.zeros(1, np.int64)
         futures: list[Future[R]] = []
         running: set[Future[R]] = set()
+        pool = shared_pool()
 
         def perform(task: T) -> R:
             _task.job_flag, _task.call_flag = job_flag, call_flag
@@ -134,8 +135,8 @@ class Job:
 
         try:
             while running or len(futures) < len(todo):
-                for task in islice(unqueued, self.threads - len(running)):
-                    futures.append(shared_pool().submit(perform, task))
+                for task in islice(unqueued, min(self.threads - len(running), pool.room(len(running)))):
+                    futures.append(pool.submit(perform, task))
                     running.add(futures[-1])
                 done, running = wait(running, _HEARTBEAT_SECONDS, FIRST_COMPLETED)
                 for future in done:

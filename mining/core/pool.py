@@ -1,12 +1,18 @@
 """The threads that all jobs share. They start on first use, so a process may fork until then."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from typing import Any, TypeVar
 
 import polars as pl
 
 from mining.errors import InputError
+
+R = TypeVar("R")
+
+_MOST_JOBS = 64  # Past this many at once, a job waits for its first thread.
 
 _first_user = cache(os.getpid)
 
@@ -28,6 +34,33 @@ def pool_size() -> int:
     return int(stated)
 
 
+class Pool:
+    """Threads, of which `size` are shared out among the jobs.
+
+    A running task cannot be set aside, and one can last minutes. So a job with no task running gets a thread
+    even when all shares are taken, and the operating system divides the cores until the others give way.
+    """
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._threads = ThreadPoolExecutor(size + _MOST_JOBS, thread_name_prefix="basketlens")
+        self._running: set[object] = set()
+
+    def room(self, own: int) -> int:
+        """How many more tasks a job may start, if it has `own` running."""
+        return max(self.size - len(self._running), 0 if own else 1)
+
+    def submit(self, work: Callable[[Any], R], task: Any) -> Future[R]:
+        def perform() -> R:
+            try:
+                return work(task)
+            finally:
+                self._running.remove(perform)
+
+        self._running.add(perform)
+        return self._threads.submit(perform)
+
+
 @cache
-def shared_pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(pool_size(), thread_name_prefix="basketlens")
+def shared_pool() -> Pool:
+    return Pool(pool_size())

@@ -1,5 +1,6 @@
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -59,6 +60,29 @@ def test_a_short_job_does_not_wait_for_all_of_a_long_one():
     short_done.set()
     long.join()
     assert done_before < 500 * pool_size()
+
+
+def test_a_job_runs_beside_tasks_that_never_end_and_takes_no_more_than_one_thread():
+    taken, over = threading.Barrier(pool_size() + 1), threading.Event()
+
+    def endless(_):
+        taken.wait()
+        return over.wait(30)
+
+    inside, most = [], []
+
+    def step(task):
+        inside.append(task)
+        time.sleep(0.002)
+        most.append(len(inside))
+        inside.remove(task)
+
+    with ThreadPoolExecutor(1) as other:
+        runaway = other.submit(Job().map, "Endless", endless, range(pool_size()))
+        taken.wait()
+        Job().map("Small", step, range(10))
+        over.set()
+    assert all(runaway.result()) and most == [1] * 10
 
 
 @pytest.mark.parametrize("error", [InputError("No such column."), TooManyPatterns(2, 10)])
