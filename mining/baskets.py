@@ -34,6 +34,7 @@ _NEEDS = {
     "cost": ("costs", "cost"),
     "levels": ("categories", "categories"),
 }
+RESERVED = tuple(_NEEDS)  # No attribute may have one of these names.
 
 
 class Members(NamedTuple):

@@ -1,6 +1,8 @@
 """Who buys, who comes back, and on what kind of trip."""
 
+from components.customers import segments
 from components.session.studies import current
 from components.widgets import views
 
-views.tabs(current(), "customers", {})
+tabs = {"Segments": segments.tab}
+views.tabs(current(), "customers", tabs)

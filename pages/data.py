@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.data import encodings, ledger, options, review
+from components.data import attached, encodings, ledger, options, review
 from components.session import state
 from components.session.studies import current
 from components.text import plain
@@ -40,6 +40,8 @@ tabs = {
     "Preview": preview,
     "Ledger": lambda study: ledger.ledger(study.opened.ledger, study.whole.currency),
     "Columns and format": options.for_current,
-    "Catalog": options.catalog,
+    "Catalog": attached.catalog,
+    "Customers": attached.customers,
+    "Promotions": attached.promotions,
 }
 views.tabs(study, "data", tabs)

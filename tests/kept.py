@@ -10,10 +10,10 @@ MAY = _HEADER + b"1,2024-05-20,tea,2\n1,2024-05-20,scone,3\n" + _IN_BOTH
 JUNE = _HEADER + _IN_BOTH + b"3,2024-06-14,tea,2\n3,2024-06-14,bun,1\n"
 
 
-def keep(library, owner="ann@shop.example", name="may.csv", content=MAY, catalog="", **settings):
+def keep(library, owner="ann@shop.example", name="may.csv", content=MAY, attached=None, **settings):
     """A new dataset with one study, which is returned."""
     library.add(owner, key := new_key(), name, [Upload(name, content)])
-    return library.studies.add(owner, key, catalog, Settings(**settings).to_json())
+    return library.studies.add(owner, key, attached or {}, Settings(**settings).to_json())
 
 
 def dataset_of(library, study):

@@ -9,11 +9,11 @@ import streamlit as st
 from components.data import kinds
 from components.data.encodings import LANGUAGES
 from components.data.questions import value_words
-from components.session import datasets, state
+from components.session import state
 from components.session.choices import Choice
 from components.session.studies import study_of
 from components.text import plain
-from components.widgets import show, sources
+from components.widgets import show
 from components.widgets.bound import bound
 from mining.analysis.scope import Scope
 from mining.core.options import settings_of
@@ -72,29 +72,6 @@ def for_pending(pending: Choice) -> None:
 
 def _glance(scope: Scope) -> Glance:
     return glance(scope.dataset.source(), scope.dataset.limited(scope.settings.reading), scope.job)
-
-
-def catalog(study: Study) -> None:
-    baskets = study.whole
-    st.markdown("A catalog has a row per product. It gives names to codes, and categories to items.")
-    offered = {key: source for key, source in datasets.shared().items() if key.startswith("file:")}
-    if used := study.dataset.catalog:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"This data uses {plain(used.name)}.", width="content")
-            st.button("Remove", on_click=state.use_catalog, args=[None], icon=":material/close:")
-    sources.uploader("Upload a catalog", take=state.use_catalog, key="catalog")
-    if offered:
-        pick = {"options": offered, "format_func": lambda key: offered[key].name, "index": None}
-        bound(
-            st.selectbox,
-            "Or take one from the server",
-            None,
-            lambda key: state.use_catalog(offered[key]),
-            **pick,
-        )
-    if baskets.catalog.width > 1:
-        show.table(baskets.catalog, columns={name: name for name in baskets.levels}, height=380)
-        show.footer("item", baskets.catalog, "catalog")
 
 
 @dataclass

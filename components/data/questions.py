@@ -12,6 +12,7 @@ from components.text import bold, plain
 from components.widgets import show
 from mining.analysis.scope import Scope
 from mining.errors import InputError
+from mining.reading.attached import ATTACHABLE, kind_asked
 from mining.reading.keep import entry_of
 from mining.reading.previews import Preview, previews
 from mining.reading.reading import LAYOUT_WORDS
@@ -29,8 +30,8 @@ def problem() -> None:
         return
     asks = error.option is not None and error.choices
     name = bold(session.pending.dataset.name) if session.pending else "The upload"
-    if session.pending and session.pending.dataset.catalog and str(error.option).startswith("catalog"):
-        name = f"The catalog {bold(session.pending.dataset.catalog.name)}"
+    if session.pending and (kind := kind_asked(error)) and kind in session.pending.dataset.attached:
+        name = f"The {ATTACHABLE[kind].noun} {bold(session.pending.dataset.attached[kind].name)}"
     message = f"{name} is not loaded{' yet' if asks else ''}. {plain(error)}"
     with st.container(border=True):
         (st.warning if asks else st.error)(message, icon=":material/help:" if asks else ":material/error:")
@@ -43,7 +44,7 @@ def problem() -> None:
 def answers(choice: Choice, question: InputError) -> None:
     """A button for each answer, the first few above what they would make of the data."""
     option, seen = str(question.option), []
-    if not option.startswith("catalog"):
+    if not kind_asked(question):
         seen = study_of(choice).derived(_previews, option, question.choices)
 
     def button(answer: object) -> None:

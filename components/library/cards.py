@@ -44,7 +44,7 @@ def every_dataset() -> bool:
     """Draw the person's uploads, then the shared data that they have studies of. Says if there was any."""
     owner = state.session().owner
     studies = sorted(library().studies.of(owner), key=lambda study: study.name.casefold())
-    own = {kept.key: kept for kept in library().datasets(owner) if not kept.is_catalog}
+    own = {kept.key: kept for kept in library().datasets(owner) if not kept.is_table}
     keys = sorted(own, key=lambda key: own[key].name.casefold())
     keys += sorted({study.data for study in studies} - own.keys())
     for key in keys:
@@ -144,7 +144,7 @@ def _extend(longer: Dataset) -> None:
     session = state.session()
     is_open = session.current.dataset.key == longer.key and not session.current.link
     choice = session.current if is_open else choices.latest(session.owner, longer.key)
-    session.request(replace(choice, dataset=replace(longer, catalog=choice.dataset.catalog)))
+    session.request(replace(choice, dataset=replace(longer, attached=choice.dataset.attached)))
 
 
 def _row() -> st.delta_generator.DeltaGenerator:

@@ -9,6 +9,7 @@ from components.session.choices import Choice
 from components.session.owners import library
 from components.text import plain
 from mining.errors import InputError
+from mining.reading.attached import ATTACHABLE
 from mining.settings import Settings
 
 
@@ -43,13 +44,17 @@ def _read_link(link: str) -> None:
 
 def _read_view() -> None:
     session, offered, given = state.session(), datasets.shared(), st.query_params
-    if (dataset := offered.get(given["data"])) is None:
+    if given["data"] not in offered:
         st.warning(f"This link is for {plain(given['data'])}, which this server does not offer.")
         return
-    if "view" not in given and "catalog" not in given:
+    dataset, kinds = offered[given["data"]], [kind for kind in ATTACHABLE if kind in given]
+    if "view" not in given and not kinds:
         session.open(lambda: choices.latest(session.owner, dataset.key))
         return
-    choice = Choice.of(replace(dataset, catalog=offered.get(given.get("catalog", ""), dataset.catalog)))
+    for kind in kinds:
+        table = offered.get(given[kind], dataset.attached.get(kind))
+        dataset = dataset.attaching(kind, table if given[kind] else None)
+    choice = Choice.of(dataset)
     try:
         settings = Settings.from_address(given["view"]) if "view" in given else choice.settings
     except InputError:
@@ -68,8 +73,8 @@ def write() -> None:
         wanted = {"share": choice.link}
     elif not dataset.is_private and choice != Choice.of(datasets.SUPERMARKET):
         wanted = {"data": dataset.key, "view": choice.settings.to_address()}
-        if dataset.catalog:
-            wanted["catalog"] = dataset.catalog.key
+        own, used = datasets.own_tables(dataset.key), dataset.attached_keys
+        wanted |= {kind: used.get(kind, "") for kind in ATTACHABLE if used.get(kind) != own.get(kind)}
     if choice.kept:
         wanted["study"] = choice.kept.id
     if st.query_params.to_dict() != wanted:

@@ -22,20 +22,16 @@ class Choice:
     def of(cls, dataset: Dataset) -> "Choice":
         return cls(dataset, Settings(reading=dataset.reading))
 
-    @property
-    def catalog_key(self) -> str:
-        return self.dataset.catalog.key if self.dataset.catalog else ""
-
 
 def of_study(study: KeptStudy) -> Choice:
-    dataset = datasets.named(study.owner, study.data, study.catalog)
+    dataset = datasets.named(study.owner, study.data, study.attached)
     return Choice(dataset, Settings.from_json(study.settings), study)
 
 
 def fresh(owner: str, key: str) -> Choice:
-    """A new study. One of a kept dataset starts with its catalog and corrections."""
+    """A new study. One of a kept dataset starts with its tables and corrections."""
     if (kept := library().get(owner, key)) and kept.corrections:
-        return Choice(datasets.named(owner, key, kept.catalog), Settings.from_json(kept.corrections))
+        return Choice(datasets.named(owner, key, kept.attached), Settings.from_json(kept.corrections))
     return Choice.of(datasets.named(owner, key))
 
 

@@ -1,9 +1,9 @@
 """Where data can come from: a sample, a file in the server's folder, a database, or a person's upload."""
 
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +17,18 @@ from mining.reading import ReadOptions, Upload, complete_journey
 from mining.text.words import listed
 
 FILE = "file:"  # How the key of a server file starts.
+_DATA = Path(__file__).parents[2] / "data"
 SUPERMARKET = Dataset(
     "supermarket",
     "Simulated supermarket",
-    lambda: Path(__file__).parents[2] / "data" / "supermarket.parquet",
+    lambda: _DATA / "supermarket.parquet",
     credit="Simulated data: a year of an imaginary supermarket chain.",
     reading=ReadOptions(currency="$"),
+    attached={
+        kind: Dataset(f"supermarket-{kind}", f"its {kind}", partial(_DATA.joinpath, f"{kind}.csv"))
+        for kind in ("customers", "promotions")
+        if (_DATA / f"{kind}.csv").exists()
+    },
 )
 
 
@@ -41,8 +47,8 @@ def shared() -> dict[str, Dataset]:
     return {dataset.key: _limited(dataset) for dataset in datasets}
 
 
-def named(owner: str, key: str, catalog: str | None = None) -> Dataset:
-    """A shared dataset or one of this owner's, with its own catalog, another, or with "" none."""
+def named(owner: str, key: str, attached: Mapping[str, str] | None = None) -> Dataset:
+    """A shared dataset or one of this owner's, with its own tables or else those that have these keys."""
     if key.startswith(FILE):  # It may be away for now, which only matters once it is read.
         dataset = _limited(_server_file(key.removeprefix(FILE)))
     elif key.startswith(KEPT) and (found := library().get(owner, key)):
@@ -51,9 +57,17 @@ def named(owner: str, key: str, catalog: str | None = None) -> Dataset:
         dataset = offered[key]
     else:
         raise InputError("That data has been deleted, or this server no longer offers it.")
-    if catalog is None or (dataset.catalog and dataset.catalog.key == catalog):
+    if attached is None:
         return dataset
-    return replace(dataset, catalog=named(owner, catalog) if catalog else None)
+    own = {table.key: table for table in dataset.attached.values()}
+    return replace(
+        dataset, attached={kind: own.get(key) or named(owner, key) for kind, key in attached.items()}
+    )
+
+
+def own_tables(key: str) -> dict[str, str]:
+    """The keys of the tables that a sample comes with."""
+    return next((one.attached_keys for one in (SUPERMARKET, *_real_samples()) if one.key == key), {})
 
 
 def uploaded(owner: str, files: Sequence[Any], onto: Dataset | None = None) -> Arrival:
@@ -79,7 +93,7 @@ def uploaded(owner: str, files: Sequence[Any], onto: Dataset | None = None) -> A
         lambda: version,
         limits=Hosting.from_environment().limits,
         owner=owner,
-        catalog=onto.catalog if onto else None,
+        attached=onto.attached if onto else {},
         uploads=uploads,
         is_new=onto is None,
     )
@@ -87,7 +101,7 @@ def uploaded(owner: str, files: Sequence[Any], onto: Dataset | None = None) -> A
 
 def twin_of(arrival: Dataset) -> str | None:
     """The key of a dataset of the same owner that holds exactly these files."""
-    own = (library().dataset(one) for one in library().datasets(arrival.owner) if not one.is_catalog)
+    own = (library().dataset(one) for one in library().datasets(arrival.owner) if not one.is_table)
     return next((one.key for one in own if one.version() == arrival.version()), None)
 
 
@@ -104,8 +118,8 @@ def kept(dataset: Dataset, options: ReadOptions, opened: Any) -> Dataset:
         if not (there := library().get(owner, part.key)) and not part.is_new:
             raise InputError("The dataset that it was to join has been deleted.")
         if not there or library().dataset(there).version() != part.version():
-            library().add(owner, part.key, part.name, part.uploads, is_catalog=part is not dataset)
-    stored = named(owner, dataset.key, dataset.catalog.key if dataset.catalog else "")
+            library().add(owner, part.key, part.name, part.uploads, is_table=part is not dataset)
+    stored = named(owner, dataset.key, dataset.attached_keys)
     if stored.prepared and stored.version() == dataset.version():
         stored.prepared(stored, options, lambda: opened)
     return stored
@@ -125,11 +139,15 @@ def _prepared(dataset: Dataset) -> Dataset:
 def _real_samples() -> list[Dataset]:
     if (sample := complete_journey()) is None:
         return []
-    catalog = Dataset("complete-journey-products", "its product list", lambda: sample.catalog)
+    tables = {
+        "catalog": Dataset("complete-journey-products", "its product list", lambda: sample.catalog),
+        "customers": Dataset("complete-journey-households", "its households", lambda: sample.customers),
+        "promotions": Dataset("complete-journey-promotions", "its promotions", lambda: sample.promotions),
+    }
     receipts = Dataset(
         "complete-journey", sample.name, lambda: sample.source, credit=sample.credit, reading=sample.options
     )
-    return [replace(receipts, catalog=catalog)]
+    return [replace(receipts, attached=tables)]
 
 
 def _server_file(name: str) -> Dataset:

@@ -24,7 +24,7 @@ def saved(owner: str, choice: Choice, create: bool) -> tuple[Choice, str]:
     with library().index.transaction():
         if (base := choice.kept) is None:
             return (_added(owner, choice) if create else choice), ""
-        changed = (choice.catalog_key, _text(choice)) != (base.catalog, base.settings)
+        changed = (choice.dataset.attached_keys, _text(choice)) != (base.attached, base.settings)
         if (latest := library().studies.get(owner, base.id)) is None:
             if not changed:
                 raise Gone(f"{base.name} of {choice.dataset.name} is no longer in your library.")
@@ -38,26 +38,28 @@ def saved(owner: str, choice: Choice, create: bool) -> tuple[Choice, str]:
 
 def _with_other_tab(choice: Choice, base: KeptStudy, latest: KeptStudy) -> tuple[Choice, str]:
     settings, clashed = merged(*map(Settings.from_json, (base.settings, _text(choice), latest.settings)))
-    catalogs = {choice.catalog_key, latest.catalog} - {base.catalog}
-    if clashed or len(catalogs) > 1:
+    tables = [one for one in (choice.dataset.attached_keys, latest.attached) if one != base.attached]
+    if clashed or (tables and tables[0] != tables[-1]):
         copy = _added(latest.owner, choice, f"{latest.name} (other tab)")
         return copy, f"Another tab changed the same thing, so this tab goes on in a copy of {latest.name}."
-    dataset = datasets.named(latest.owner, latest.data, next(iter(catalogs), base.catalog))
+    dataset = datasets.named(latest.owner, latest.data, next(iter(tables), base.attached))
     return _stored(Choice(dataset, settings), latest), "This now includes the changes made in another tab."
 
 
 def _added(owner: str, choice: Choice, name: str = "") -> Choice:
-    study = library().studies.add(owner, choice.dataset.key, choice.catalog_key, _text(choice), name)
+    study = library().studies.add(
+        owner, choice.dataset.key, choice.dataset.attached_keys, _text(choice), name
+    )
     return _corrected(choice, study)
 
 
 def _stored(choice: Choice, latest: KeptStudy) -> Choice:
-    return _corrected(choice, library().studies.save(latest, choice.catalog_key, _text(choice)))
+    return _corrected(choice, library().studies.save(latest, choice.dataset.attached_keys, _text(choice)))
 
 
 def _corrected(choice: Choice, study: KeptStudy) -> Choice:
     corrections = Settings(reading=choice.settings.reading).to_json()
-    library().correct(study.owner, study.data, study.catalog, corrections)
+    library().correct(study.owner, study.data, study.attached, corrections)
     return _current(choice, study)
 
 
@@ -66,7 +68,7 @@ def _current(choice: Choice, study: KeptStudy) -> Choice:
     if not choice.dataset.is_private:
         return replace(choice, kept=study)
     try:
-        return replace(choice, dataset=datasets.named(study.owner, study.data, study.catalog), kept=study)
+        return replace(choice, dataset=datasets.named(study.owner, study.data, study.attached), kept=study)
     except InputError as error:
         raise Gone(str(error)) from None
 

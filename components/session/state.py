@@ -214,10 +214,12 @@ def apply(settings: Settings, step: str = "") -> None:
     _ask(replace(session().pending or session().current, settings=settings), step)
 
 
-def use_catalog(catalog: Dataset | None) -> None:
+def attach(kind: str, table: Dataset | None) -> None:
+    """Go on with another table of this kind, or none. What was said of the last one's format is dropped."""
     choice = session().pending or session().current
-    settings = choice.settings.changed(reading={"catalog_sheet": None, "catalog_encoding": None})
-    _ask(replace(choice, dataset=replace(choice.dataset, catalog=catalog), settings=settings))
+    own = [name for name in vars(choice.settings.reading) if name.startswith(f"{kind}_")]
+    settings = choice.settings.changed(reading=dict.fromkeys(own))
+    _ask(replace(choice, dataset=choice.dataset.attaching(kind, table), settings=settings))
 
 
 def _ask(choice: Choice, step: str = "") -> None:

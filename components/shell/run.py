@@ -1,20 +1,22 @@
 """One run of the dashboard: take in new data, draw the sidebar, check what the page needs, and run it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from components.data import questions
-from components.session import address, state
+from components.session import address, datasets, state
 from components.session.studies import hide_progress, study_of
 from components.shell import sign_in
 from components.text import plain
 from components.widgets import keeping, show, slices, sources
 from components.widgets.bound import bound
+from mining.analysis.missions.analyses import FEWEST_BASKETS
 from mining.analysis.registry import ANALYSES
 from mining.errors import InputError, TooManyPatterns
 from mining.fitting import Misfit, fit, fit_choices
+from mining.library.datasets import READ_WITH_SALES
 from mining.saved import NO_RECEIPTS
 from mining.slices import Slice
 from mining.study import Study
@@ -27,8 +29,11 @@ _NO_TABLE_DOWNLOAD = (
 )
 
 
-def run(page: Any, pages: Mapping[Any, str]) -> None:
-    """`pages` has the name of each, starting with the one that a bare address opens."""
+def run(page: Any, pages: Mapping[Any, str], hide: Callable[[set[str]], None]) -> None:
+    """`pages` has the name of each, starting with the one that a bare address opens.
+
+    `hide` takes the names of those that the data cannot fill out of the navigation.
+    """
     name, links = pages[page], {name: link for link, name in pages.items()}
     if state.begin(sign_in.person()) and (left_off := address.read()) and page is next(iter(pages)):
         st.session_state["go to"] = left_off
@@ -68,6 +73,7 @@ def run(page: Any, pages: Mapping[Any, str]) -> None:
     try:
         study = study_of(session.current, status)
         study.on_excess = lambda words: notice.warning(words, icon=":material/filter_alt:")
+        hide(set() if name == "customers" or _tells_of_customers(study) else {"customers"})
         # A choice that this level lacks is only set aside, and is back in force at its own level.
         fitted, set_aside = fit_choices(study)
         study = st.session_state.study = study.under(fitted)
@@ -103,6 +109,8 @@ def _take_in(pending: state.Choice, status: Any) -> list[Misfit]:
     try:
         if (study := study_of(pending, status)).has_receipts:
             settings, misfits = fit(pending.settings, study)
+            if pending.dataset.key == session.current.dataset.key:
+                _read_new_tables(study, session.current.dataset.attached_keys)
         else:
             settings, misfits = pending.settings.changed(level=None, slice=Slice()), []
         session.accept(pending, settings, study.opened)
@@ -113,11 +121,24 @@ def _take_in(pending: state.Choice, status: Any) -> list[Misfit]:
     return misfits
 
 
+def _read_new_tables(study: Study, before: Mapping[str, str]) -> None:
+    """One that only some analyses read must still be refused now, and not then."""
+    own = datasets.own_tables(study.dataset.key)
+    for kind, key in study.dataset.attached_keys.items():
+        if kind not in READ_WITH_SALES and key not in (before.get(kind), own.get(kind)):
+            study.attached(kind)
+
+
 def _felt_on(page: str, misfits: list[Misfit]) -> list[Misfit]:
     """Those that matter to a page. The report's are those of its network."""
     shown = "network" if page == "report" else page
     parts = {part for analysis in ANALYSES.values() if analysis.page == shown for part in analysis.all_parts}
     return [misfit for misfit in misfits if misfit.part in parts]
+
+
+def _tells_of_customers(study: Study) -> bool:
+    """Kinds of trip need no ids, but they do need some number of baskets."""
+    return study.has_receipts and (study.whole.has("customer") or len(study.whole) >= FEWEST_BASKETS)
 
 
 def _scope(study: Study) -> None:

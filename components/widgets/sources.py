@@ -23,7 +23,7 @@ def picker() -> None:
     current, owner = session.current, session.owner
     names = {key: label(dataset) for key, dataset in datasets.shared().items()}
     for kept in sorted(library().datasets(owner), key=lambda kept: kept.name.casefold()):
-        if not kept.is_catalog:
+        if not kept.is_table:
             names[kept.key] = free_name(kept.name, names.values())
     chosen = _GUEST if current.link else current.dataset.key
     names.setdefault(chosen, f"Shared: {current.dataset.name}" if current.link else label(current.dataset))

@@ -58,7 +58,7 @@ class Scope:
 
     def __init__(self, dataset: Dataset, settings: Basics, job: Job, cache: Cache) -> None:
         self.dataset, self.settings, self.job, self.cache = dataset, settings, job, cache
-        self._versions = tuple((part.key, part.version()) for part in dataset.parts)
+        self._versions = dataset.versions
 
     def under(self, settings: Basics) -> Self:
         """The same data under other settings. What has been computed is shared."""
@@ -75,6 +75,14 @@ class Scope:
         """What `Dataset.open` gives."""
         reading = self.settings.reading
         return self.cache.fetch((self._versions, reading), lambda: self.dataset.open(reading, self.job))
+
+    def attached(self, kind: str) -> pl.DataFrame | None:
+        """A table of the dataset, such as its "promotions", with every column as an `Enum` of text."""
+        if kind not in self.dataset.attached:
+            return None
+        reading = self.settings.reading
+        key = self._versions, reading, kind
+        return self.cache.fetch(key, lambda: self.dataset.table(kind, reading, self.job))
 
     @property
     def has_receipts(self) -> bool:

@@ -33,7 +33,7 @@ class Invocation:
     """`typed` holds the flags that the user gave, for each part of the settings that the command uses."""
 
     files: list[str]
-    catalog: Path | None
+    tables: dict[str, Path]
     settings_file: Path | None
     save_to: Path | None
     budget: int
@@ -55,12 +55,12 @@ class Invocation:
 
     @property
     def inputs(self) -> list[AnyPath]:
-        return [path for path in (*self.files, self.catalog, self.settings_file) if path]
+        return [path for path in (*self.files, *self.tables.values(), self.settings_file) if path]
 
     @contextmanager
     def working(self, output: Path | None) -> Iterator[Job]:
         """Check where files will go, show progress during the block, and save the settings if it succeeds."""
-        data = [path for path in (*self.files, self.catalog) if path]
+        data: list[AnyPath] = [*self.files, *self.tables.values()]
         target = check_target(output, self.inputs) if output else None
         if self.save_to and check_target(self.save_to, data) == target:
             raise InputError("--output and --save-settings name the same file.")
@@ -73,7 +73,7 @@ class Invocation:
     def study(self, job: Job) -> Study:
         """The files under the settings, with a word on what was read."""
         source = self.query or (self.files if self.files[1:] else self.files[0])
-        dataset = Dataset.of(source, self.catalog, self.query.name if self.query else "")
+        dataset = Dataset.of(source, name=self.query.name if self.query else "", **self.tables)
         study = Study(dataset, self.over(self.saved), job=job)
         if not isinstance(reading := study.opened, Reading):
             return self._of_saved_itemsets(study)
@@ -105,8 +105,8 @@ class Invocation:
 
         opened, saved = study.opened, self.saved
         typed = [name for part in ("reading", "slice", "level") for name in self.typed[part]]
-        if typed or self.catalog:
-            raise InputError(f"{NO_RECEIPTS} So {flag(typed[0] if typed else 'catalog')} cannot be applied.")
+        if asked := [*typed, *self.tables]:
+            raise InputError(f"{NO_RECEIPTS} So {flag(asked[0])} cannot be applied.")
         if self.settings_file and (saved.slice, saved.level) != (opened.origin.slice, opened.origin.level):
             raise InputError(
                 f"{NO_RECEIPTS} So the slice and level in {self.settings_file} cannot be applied."
@@ -141,6 +141,12 @@ def _invocation(
     catalog: Annotated[
         Path | None, Option(metavar="PATH", help="File of product names and categories.")
     ] = None,
+    customers: Annotated[
+        Path | None, Option(metavar="PATH", help="File with a row per customer, whose columns become slices.")
+    ] = None,
+    promotions: Annotated[
+        Path | None, Option(metavar="PATH", help="File of promotions, each with its product and days.")
+    ] = None,
     level: Annotated[str | None, Option(metavar="TEXT", help="Count a category level, not products.")] = None,
     algorithm: Annotated[
         str | None, Option(metavar="NAME", help=f"One of: {', '.join(ALGORITHMS)}. [default: auto]")
@@ -153,8 +159,10 @@ def _invocation(
         Path | None, Option(metavar="PATH", help="Save the settings of this run.")
     ] = None,
 ) -> Invocation:
+    paths = {"catalog": catalog, "customers": customers, "promotions": promotions}
+    tables = {kind: path for kind, path in paths.items() if path}
     call = Invocation(
-        files, catalog, settings, save_settings, budget, _load(settings) if settings else Settings()
+        files, tables, settings, save_settings, budget, _load(settings) if settings else Settings()
     )
     if database["query"] or database["table"]:
         if files[1:]:

@@ -53,6 +53,8 @@ class Cluster:
         """The study of the files on the cluster, for as long as Spark runs."""
         from mining import spark
 
+        if others := [kind for kind in call.tables if kind != "catalog"]:
+            raise InputError(f"--{others[0]} does not work with --spark.")
         for target in filter(None, (output, call.save_to)):
             _check_outside(target, call.files)
         settings, conf = call.over(call.saved), dict(text.split("=", 1) for text in self.spark_conf or ())
@@ -64,7 +66,7 @@ class Cluster:
                 session=session,
                 slice=settings.slice,
                 level=settings.level,
-                catalog=call.catalog,
+                catalog=call.tables.get("catalog"),
                 partitions=self.partitions,
                 job=job,
             )

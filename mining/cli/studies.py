@@ -16,6 +16,7 @@ from mining.errors import InputError
 from mining.library.library import Library
 from mining.library.shelves import Folder
 from mining.library.studies import free_name
+from mining.reading.attached import ATTACHABLE
 
 _COLUMNS = {
     "id": str,
@@ -69,7 +70,7 @@ def _listing(library: Library) -> pl.DataFrame:
     rows: list[tuple[object, ...]] = []
     for kept in library.datasets():
         kind, size = (
-            "catalog" if kept.is_catalog else "dataset",
+            "table" if kept.is_table else "dataset",
             sum(one.size for one in library.files(kept.key)),
         )
         rows.append(
@@ -87,13 +88,14 @@ def _export(library: Library, rows: pl.DataFrame, output: Path | None) -> None:
         raise InputError("Name a folder that does not exist yet with --output.")
     owner, folders = rows["owner"][0], set[str]()
     Folder(output)
-    for (key,), its in rows.filter(pl.col("kind") != "catalog").group_by("data", maintain_order=True):
+    for (key,), its in rows.filter(pl.col("kind") != "table").group_by("data", maintain_order=True):
         kept = library.get(owner, key)
         folders.add(name := free_name(_file_name(kept.name if kept else key), folders))
         studies = [study for study in library.studies.of(owner, key) if study.id in its["id"]]
-        catalogs = sorted({study.catalog for study in studies} | {kept.catalog if kept else ""})
+        used = [study.attached for study in studies] + ([kept.attached] if kept else [])
+        tables = {kind: sorted({one[kind] for one in used if kind in one}) for kind in ATTACHABLE}
         _write(output / name, [(f"{study.name}.json", study.settings.encode()) for study in studies])
-        for part, keys in ("data", [key]), ("catalog", catalogs):
+        for part, keys in ("data", [key]), *tables.items():
             if files := [library.content(file) for one in keys for file in library.files(one)]:
                 _write(output / name / part, list(files))
     note(f"Exported to {output}.")

@@ -1,4 +1,4 @@
-"""A dataset: something to read, under a name, with its catalog."""
+"""A dataset: something to read, under a name, with the tables that are attached to it."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,7 +12,10 @@ from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.errors import InputError
 from mining.reading import Reading, ReadOptions, read
+from mining.reading.attached import ATTACHABLE, attached_frame
 from mining.text.words import listed
+
+READ_WITH_SALES = ("catalog", "customers")  # Any other table is read when an analysis asks for it.
 
 
 @runtime_checkable
@@ -42,18 +45,34 @@ class Dataset:
     owner: str = ""  # Of an upload. Data with none is everyone's.
     # Given the dataset, the options and a function that reads it, gives a copy that was read before.
     prepared: Callable[["Dataset", ReadOptions, Callable[[], Any]], Any] | None = None
-    catalog: "Dataset | None" = None
+    attached: Mapping[str, "Dataset"] = field(default_factory=dict)  # By their kind in `ATTACHABLE`.
 
     @classmethod
-    def of(cls, source: Any, catalog: Any = None, name: str = "") -> Self:
+    def of(cls, source: Any, catalog: Any = None, name: str = "", **tables: Any) -> Self:
         """Whatever `read` takes or gives. Files are named without their folders, which are private."""
         parts = source if isinstance(source, list) else [source]
         name = name or listed(Path(part).name for part in parts if isinstance(part, str | PathLike))
-        return cls(name, name, lambda: source, catalog=None if catalog is None else cls.of(catalog))
+        given = {kind: one for kind, one in {"catalog": catalog, **tables}.items() if one is not None}
+        return cls(name, name, lambda: source, attached={kind: cls.of(one) for kind, one in given.items()})
+
+    def attaching(self, kind: str, table: "Dataset | None") -> Self:
+        """The dataset with another table of this kind, or with none."""
+        tables = {**self.attached, kind: table}
+        return replace(self, attached={kind: one for kind in ATTACHABLE if (one := tables.get(kind))})
+
+    @property
+    def attached_keys(self) -> dict[str, str]:
+        return {kind: table.key for kind, table in self.attached.items()}
+
+    @property
+    def versions(self) -> Hashable:
+        """Tells this data, with its tables as they are now, from all other."""
+        tables = ((kind, table.versions) for kind, table in sorted(self.attached.items()))
+        return self.key, self.version(), *tables
 
     @property
     def parts(self) -> list["Dataset"]:
-        return [self, self.catalog] if self.catalog else [self]
+        return [self, *self.attached.values()]
 
     @property
     def is_private(self) -> bool:
@@ -68,16 +87,21 @@ class Dataset:
     def _read(self, options: ReadOptions, job: Job) -> Any:
         from mining import saved  # It brings in the kernels, which `--help` can do without.
 
-        versions, source = [part.version() for part in self.parts], self.source()
+        versions, source = self.versions, self.source()
         if isinstance(source, Reading | Baskets | Mined):
             return source
         if saved.is_saved(source):
             return saved.load(source, job)
-        catalog = self.catalog.source() if self.catalog else None
-        reading = read(source, self.limited(options), job, catalog=catalog)
-        if [part.version() for part in self.parts] != versions:
+        tables = {kind: table.source() for kind, table in self.attached.items() if kind in READ_WITH_SALES}
+        reading = read(source, self.limited(options), job, **tables)
+        if self.versions != versions:
             raise InputError(f"{self.name} changed while it was being read. Open it again.")
         return reading
+
+    def table(self, kind: str, options: ReadOptions, job: Job) -> pl.DataFrame:
+        """An attached table, as `attached_frame` gives it."""
+        source, options = self.attached[kind].source(), self.limited(options)
+        return job.run(f"Reading the {kind}", lambda: attached_frame(kind, source, options))
 
     def limited(self, options: ReadOptions) -> ReadOptions:
         limits: Mapping[str, Any] = self.limits

@@ -1,27 +1,41 @@
 """The SQLite file that lists a library's datasets and holds its studies."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from mining.errors import InputError
 
-VERSION = 1
+VERSION = 2
 _APPLICATION = int.from_bytes(b"BskL")
 _TABLES = (
-    """datasets (key TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, is_catalog INTEGER NOT NULL,
-        catalog TEXT NOT NULL, corrections TEXT NOT NULL, used REAL NOT NULL)""",
+    """datasets (key TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, is_table INTEGER NOT NULL,
+        attached TEXT NOT NULL, corrections TEXT NOT NULL, used REAL NOT NULL)""",
     # A file is listed before it is written, so that none is ever on the disk without the index knowing.
     """files (dataset TEXT NOT NULL, digest TEXT NOT NULL, name TEXT NOT NULL, size INTEGER NOT NULL,
         added REAL NOT NULL, written INTEGER NOT NULL, place INTEGER PRIMARY KEY)""",
     """studies (id TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, data TEXT NOT NULL,
-        catalog TEXT NOT NULL, settings TEXT NOT NULL, revision INTEGER NOT NULL, page TEXT NOT NULL,
+        attached TEXT NOT NULL, settings TEXT NOT NULL, revision INTEGER NOT NULL, page TEXT NOT NULL,
         used REAL NOT NULL, link TEXT UNIQUE)""",
     """steps (id INTEGER PRIMARY KEY, study TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
         what TEXT NOT NULL, earlier TEXT NOT NULL, later TEXT NOT NULL)""",
+)
+# Version 1 could attach nothing but a catalog.
+_FROM_VERSION_1 = (
+    "ALTER TABLE datasets RENAME is_catalog TO is_table",
+    *(
+        statement.format(table)
+        for table in ("datasets", "studies")
+        for statement in (
+            "UPDATE {} SET catalog = iif(catalog = '', json_object(), json_object('catalog', catalog))",
+            "ALTER TABLE {} RENAME catalog TO attached",
+        )
+    ),
+    "PRAGMA user_version = 2",
 )
 
 
@@ -34,25 +48,28 @@ class KeptFile(NamedTuple):
 
 
 class KeptDataset(NamedTuple):
-    """`catalog` and `corrections`, a settings file, are those last used with it. A new study starts there."""
+    """`attached` and `corrections`, a settings file, are those last used with it. A new study starts there.
+
+    One that `is_table` is only ever attached to others.
+    """
 
     key: str
     owner: str
     name: str
-    is_catalog: bool
-    catalog: str
+    is_table: bool
+    attached: dict[str, str]
     corrections: str
     used: float
 
 
 class KeptStudy(NamedTuple):
-    """`data` and `catalog` are keys of datasets, kept or shared. `settings` is a settings file."""
+    """`data` and the values of `attached` are keys of datasets. `settings` is a settings file."""
 
     id: str
     owner: str
     name: str
     data: str
-    catalog: str
+    attached: dict[str, str]
     settings: str
     revision: int
     page: str
@@ -68,6 +85,9 @@ class Step(NamedTuple):
     what: str
     earlier: str
     later: str
+
+
+Kept = TypeVar("Kept", KeptDataset, KeptStudy)
 
 
 class Index:
@@ -96,10 +116,20 @@ class Index:
                     f"{path} has version {version}, but only those up to {VERSION} can be read. "
                     "Upgrade basketlens to open it."
                 )
+            for statement in _FROM_VERSION_1 if version == 1 else ():
+                self.run(statement)
 
     def run(self, statement: str, *values: Any) -> list[Any]:
+        stored = [json.dumps(value) if isinstance(value, dict) else value for value in values]
         with self._lock, explained():
-            return self._db.execute(statement, values).fetchall()
+            return self._db.execute(statement, stored).fetchall()
+
+    def kept(self, kind: type[Kept], condition: str, *values: Any) -> list[Kept]:
+        """The datasets or studies that meet a condition, starting with the one last used."""
+        table = "datasets" if kind is KeptDataset else "studies"
+        rows: Any = self.run(f"SELECT * FROM {table} WHERE {condition} ORDER BY used DESC", *values)
+        found: Any = map(kind._make, rows)
+        return [one._replace(attached=json.loads(one.attached)) for one in found]
 
     def insert(self, table: str, row: tuple[Any, ...]) -> None:
         self.run(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", *row)

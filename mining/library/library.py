@@ -19,7 +19,8 @@ from mining.text.words import file_size
 
 KEPT = "kept-"  # How the key of a kept dataset starts.
 _ABANDONED_SECONDS = 3600  # After this, whoever left something unfinished is not coming back to it.
-_UNUSED = "is_catalog AND key NOT IN (SELECT catalog FROM studies UNION SELECT catalog FROM datasets)"
+_ATTACHED = "SELECT attached FROM studies UNION SELECT attached FROM datasets"
+_UNUSED = f"is_table AND key NOT IN (SELECT value FROM ({_ATTACHED}), json_each(attached))"
 
 
 class Library:
@@ -40,7 +41,7 @@ class Library:
         return cls(Index(None), InMemory(reserve))
 
     def datasets(self, owner: str | None = None) -> list[KeptDataset]:
-        """Everyone's or one owner's, catalogs among them, starting with the one last used."""
+        """Everyone's or one owner's, tables among them, starting with the one last used."""
         return self._where("owner = coalesce(?, owner)", owner)
 
     def get(self, owner: str, key: str) -> KeptDataset | None:
@@ -67,7 +68,7 @@ class Library:
                 self._write(file, upload)
 
     def dataset(self, kept: KeptDataset) -> Dataset:
-        """What a study reads, without a catalog."""
+        """What a study reads, with nothing attached."""
         files = self.files(kept.key)
         return Dataset(
             kept.key,
@@ -78,9 +79,7 @@ class Library:
             prepared=self.prepared.fetch if self.prepared else None,
         )
 
-    def add(
-        self, owner: str, key: str, name: str, uploads: Sequence[Upload], is_catalog: bool = False
-    ) -> None:
+    def add(self, owner: str, key: str, name: str, uploads: Sequence[Upload], is_table: bool = False) -> None:
         """Keep all of the uploads or none: as a new dataset, or as more files of the one with this key."""
         files = [KeptFile(key, digest_of(one), one.name, len(one.data), time.time()) for one in uploads]
         with self.index.transaction():
@@ -98,8 +97,8 @@ class Library:
             with self.index.transaction():
                 self.index.run(f"UPDATE files SET written = 1 WHERE {these}")
                 if not self._exists(key):
-                    name = name if is_catalog else free_name(name, self._names(owner))
-                    self.index.insert("datasets", (key, owner, name, is_catalog, "", "", time.time()))
+                    name = name if is_table else free_name(name, self._names(owner))
+                    self.index.insert("datasets", (key, owner, name, is_table, {}, "", time.time()))
         except InputError:
             self._remove_files(these)
             raise
@@ -115,9 +114,9 @@ class Library:
                 "Delete a dataset in the Library, or start the server with a higher --quota-mb."
             )
 
-    def correct(self, owner: str, key: str, catalog: str, corrections: str) -> None:
-        change = "UPDATE datasets SET catalog = ?, corrections = ? WHERE owner = ? AND key = ?"
-        self.index.run(change, catalog, corrections, owner, key)
+    def correct(self, owner: str, key: str, attached: dict[str, str], corrections: str) -> None:
+        change = "UPDATE datasets SET attached = ?, corrections = ? WHERE owner = ? AND key = ?"
+        self.index.run(change, attached, corrections, owner, key)
 
     def rename(self, owner: str, key: str, name: str) -> None:
         with self.index.transaction():
@@ -125,14 +124,14 @@ class Library:
             self.index.run("UPDATE datasets SET name = ? WHERE owner = ? AND key = ?", name, owner, key)
 
     def copy(self, owner: str, key: str) -> None:
-        """A dataset of its own, with the same files, catalog, corrections and studies."""
+        """A dataset of its own, with the same files, tables, corrections and studies."""
         if kept := self.get(owner, key):
             uploads, copy = [self.content(file) for file in self.files(key)], new_key()
             self.add(owner, copy, f"{kept.name} (copy)", uploads)
             with self.index.transaction():
-                self.correct(owner, copy, kept.catalog, kept.corrections)
+                self.correct(owner, copy, kept.attached, kept.corrections)
                 for study in reversed(self.studies.of(owner, key)):
-                    self.studies.add(owner, copy, study.catalog, study.settings, study.name)
+                    self.studies.add(owner, copy, study.attached, study.settings, study.name)
 
     def remove_file(self, owner: str, file: KeptFile) -> None:
         """Take a file out of a dataset that has others."""
@@ -144,12 +143,12 @@ class Library:
         self._remove_files(this, *file[:3])
 
     def delete(self, owner: str, key: str) -> None:
-        """A dataset or a study, with all that only it needs: files, copies, studies and catalogs."""
+        """A dataset or a study, with all that only it needs: files, copies, studies and tables."""
         if self.get(owner, key):
             self._delete_dataset(key)
         self.index.run("DELETE FROM studies WHERE owner = ? AND id = ?", owner, key)
-        for catalog in self._where(f"owner = ? AND {_UNUSED}", owner):
-            self._delete_dataset(catalog.key)
+        for table in self._where(f"owner = ? AND {_UNUSED}", owner):
+            self._delete_dataset(table.key)
 
     def forget(self, owner: str) -> None:
         """Delete all that someone has."""
@@ -161,12 +160,12 @@ class Library:
         """Move all that an owner has, or one dataset or study with all that shares its files. Links end."""
         with self.index.transaction():
             datasets, studies = self.datasets(owner), self.studies.of(owner)
-            needs = {kept.key: {kept.catalog} for kept in datasets}
-            needs |= {study.id: {study.data, study.catalog} for study in studies}
+            needs = {kept.key: {*kept.attached.values()} for kept in datasets}
+            needs |= {study.id: {study.data, *study.attached.values()} for study in studies}
             moved = _connected(key, needs) if key else needs.keys()
             for kept in (kept for kept in datasets if kept.key in moved):
                 self.index.run("UPDATE datasets SET owner = ? WHERE key = ?", to, kept.key)
-                if not kept.is_catalog:
+                if not kept.is_table:
                     self.rename(to, kept.key, kept.name)
             for study in (study for study in studies if study.id in moved):
                 self.index.run("UPDATE studies SET owner = ?, link = NULL WHERE id = ?", to, study.id)
@@ -178,12 +177,12 @@ class Library:
             limit = time.time() - keep_days * 86400
             self.index.run("DELETE FROM studies WHERE used < ?", limit)
             for kept in self._where(
-                "NOT is_catalog AND used < ? AND key NOT IN (SELECT data FROM studies)", limit
+                "NOT is_table AND used < ? AND key NOT IN (SELECT data FROM studies)", limit
             ):
                 self._delete_dataset(kept.key)
         abandoned = time.time() - _ABANDONED_SECONDS
-        for catalog in self._where(f"used < ? AND {_UNUSED}", abandoned):
-            self._delete_dataset(catalog.key)
+        for table in self._where(f"used < ? AND {_UNUSED}", abandoned):
+            self._delete_dataset(table.key)
         self._remove_files("NOT written AND added < ?", abandoned)
         if self.prepared:
             with explained():
@@ -221,11 +220,10 @@ class Library:
         return bool(self._where("key = ?", key))
 
     def _names(self, owner: str, but: str = "") -> set[str]:
-        return {kept.name for kept in self.datasets(owner) if kept.key != but and not kept.is_catalog}
+        return {kept.name for kept in self.datasets(owner) if kept.key != but and not kept.is_table}
 
     def _where(self, condition: str, *values: object) -> list[KeptDataset]:
-        rows = self.index.run(f"SELECT * FROM datasets WHERE {condition} ORDER BY used DESC", *values)
-        return list(map(KeptDataset._make, rows))
+        return self.index.kept(KeptDataset, condition, *values)
 
 
 def owner_token(home: Path) -> str:

@@ -18,13 +18,14 @@ from mining.library import columnar
 from mining.library.datasets import Dataset
 from mining.library.shelves import UNFINISHED, Folder
 from mining.reading import Reading, ReadOptions
+from mining.reading.attached import ATTACHABLE
 
 _READINGS_KEPT = 3  # Of one dataset, under different options.
 _SUFFIX = ".baskets"
 
 
 class Prepared:
-    """A copy's name tells its dataset, catalog, their versions and the options, in that order.
+    """A copy's name tells its dataset, each attached table, their versions and the options, in that order.
 
     `room` gives the bytes that may still be used, and `exists` whether a private dataset is still kept.
     """
@@ -56,7 +57,7 @@ class Prepared:
         wanted = set(map(_digest, [*keys, ""]))
         for name, status in self._folder.files(f"*{_SUFFIX}*").items():
             stale = name.endswith(UNFINISHED) and status.st_mtime < time.time() - abandoned
-            if stale or not wanted.issuperset(name.split("-")[:2]):
+            if stale or not wanted.issuperset(name.split("-")[:-2]):
                 self._folder.remove(name)
 
     @property
@@ -66,10 +67,10 @@ class Prepared:
     def _write(self, name: str, dataset: Dataset, found: Any) -> None:
         if not isinstance(found, Reading):
             return
-        data, catalog, versions, _ = name.split("-")
+        parts, versions, _ = name.rsplit("-", 2)
         with suppress(OSError):
-            others = self._folder.files(f"{data}-{catalog}-*{_SUFFIX}")
-            current = [other for other in others if other.split("-")[2] == versions]
+            others = self._folder.files(f"{parts}-*{_SUFFIX}")
+            current = [other for other in others if other.split("-")[-2] == versions]
             current.sort(key=lambda other: others[other].st_mtime, reverse=True)
             for other in others.keys() - current[: _READINGS_KEPT - 1]:
                 self._folder.remove(other)
@@ -82,8 +83,8 @@ class Prepared:
 
 
 def _name(dataset: Dataset, options: ReadOptions) -> str:
-    versions = _code(), [part.version() for part in dataset.parts]
-    parts = dataset.key, dataset.catalog.key if dataset.catalog else "", versions, options
+    tables = (dataset.attached_keys.get(kind, "") for kind in ATTACHABLE)
+    parts = dataset.key, *tables, (_code(), dataset.versions), options
     return "-".join(map(_digest, parts)) + _SUFFIX
 
 

@@ -36,24 +36,26 @@ class Studies:
     def behind(self, link: str) -> KeptStudy | None:
         return next(iter(self._where("link = ?", link)), None)
 
-    def add(self, owner: str, data: str, catalog: str, settings: str, name: str = "") -> KeptStudy:
+    def add(
+        self, owner: str, data: str, attached: dict[str, str], settings: str, name: str = ""
+    ) -> KeptStudy:
         with self._index.transaction():
             taken = {study.name for study in self.of(owner, data)}
             name = free_name(name or f"Study {len(taken) + 1}", taken)
-            study = KeptStudy(token_hex(8), owner, name, data, catalog, settings, 1, "", time.time(), None)
+            study = KeptStudy(token_hex(8), owner, name, data, attached, settings, 1, "", time.time(), None)
             self._index.insert("studies", study)
         return study
 
-    def save(self, study: KeptStudy, catalog: str, settings: str) -> KeptStudy:
+    def save(self, study: KeptStudy, attached: dict[str, str], settings: str) -> KeptStudy:
         """Store the revision that follows `study`. It is refused if someone else has done so first."""
         saved = study._replace(
-            catalog=catalog, settings=settings, revision=study.revision + 1, used=time.time()
+            attached=attached, settings=settings, revision=study.revision + 1, used=time.time()
         )
-        change = "UPDATE studies SET catalog = ?, settings = ?, revision = ?, used = ? WHERE id = ?"
+        change = "UPDATE studies SET attached = ?, settings = ?, revision = ?, used = ? WHERE id = ?"
         with self._index.transaction():
             if (latest := self.get(study.owner, study.id)) is None or latest.revision != study.revision:
                 raise InputError("The study has been changed or deleted elsewhere.")
-            self._index.run(change, catalog, settings, saved.revision, saved.used, study.id)
+            self._index.run(change, attached, settings, saved.revision, saved.used, study.id)
         return saved
 
     def visit(self, study: KeptStudy, page: str) -> None:
@@ -61,9 +63,8 @@ class Studies:
         with self._index.transaction():
             now = time.time()
             self._index.run("UPDATE studies SET page = ?, used = ? WHERE id = ?", page, now, study.id)
-            self._index.run(
-                "UPDATE datasets SET used = ? WHERE key IN (?, ?)", now, study.data, study.catalog
-            )
+            for key in study.data, *study.attached.values():
+                self._index.run("UPDATE datasets SET used = ? WHERE key = ?", now, key)
 
     def rename(self, owner: str, id: str, name: str) -> None:
         with self._index.transaction():
@@ -73,7 +74,7 @@ class Studies:
 
     def copy(self, owner: str, id: str) -> None:
         if study := self.get(owner, id):
-            self.add(owner, study.data, study.catalog, study.settings, f"{study.name} (copy)")
+            self.add(owner, study.data, study.attached, study.settings, f"{study.name} (copy)")
 
     def share(self, owner: str, id: str, shared: bool) -> None:
         """Give it a new link or none. Either way, an earlier link stops working."""
@@ -95,8 +96,7 @@ class Studies:
         self._index.run("DELETE FROM steps WHERE id = ? AND study = ?", step.id, step.study)
 
     def _where(self, condition: str, *values: object) -> list[KeptStudy]:
-        rows = self._index.run(f"SELECT * FROM studies WHERE {condition} ORDER BY used DESC", *values)
-        return list(map(KeptStudy._make, rows))
+        return self._index.kept(KeptStudy, condition, *values)
 
 
 def free_name(wanted: str, taken: Collection[str]) -> str:

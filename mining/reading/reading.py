@@ -1,6 +1,7 @@
 """Reading from end to end, and the account of it that pages and reports show."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Unpack
 
 import polars as pl
@@ -9,8 +10,10 @@ from mining.baskets import Baskets
 from mining.core.docstrings import lists_parameters
 from mining.core.job import Job, job_or_new
 from mining.errors import InputError
+from mining.reading.attached import load_attached
 from mining.reading.cleaning.lines import clean
-from mining.reading.detect.catalog import for_sales, load_catalog, with_catalog
+from mining.reading.customers import with_customers
+from mining.reading.detect.catalog import for_sales, with_catalog
 from mining.reading.detect.detection import detect
 from mining.reading.formats.databases import Query
 from mining.reading.formats.encodings import with_encodings
@@ -166,6 +169,7 @@ def read_baskets(
     *,
     job: Job | None = None,
     catalog: Any = None,
+    customers: Any = None,
     query: str | None = None,
     table: str | None = None,
     **keywords: Unpack[ReadKeywords],
@@ -173,7 +177,8 @@ def read_baskets(
     """The baskets in a file, a folder, an `Upload` or a pandas or Polars frame, or in a list of them.
 
     With `query` or `table`, the source is a database's URL or an SQLite file. A `Query` sets other limits.
-    A `catalog` is another such source, with a row per product. `Baskets` lists the columns of the result.
+    A `catalog` is another such source, with a row per product, and `customers` one with a row per customer,
+    whose columns become attributes of the baskets. `Baskets` lists the columns of the result.
     `ReadOptions` are given whole or as keywords, and whatever is left unset is detected:
 
     {parameters}
@@ -182,19 +187,28 @@ def read_baskets(
     <Baskets: 2 baskets, 2 items>
     """
     source = Query(source, query, table) if query or table else source
-    return read(source, chosen_options(options, keywords), job, catalog=catalog).baskets
+    return read(source, chosen_options(options, keywords), job, catalog, customers).baskets
 
 
 def read(
-    source: Any, options: ReadOptions | None = None, job: Job | None = None, catalog: Any = None
+    source: Any,
+    options: ReadOptions | None = None,
+    job: Job | None = None,
+    catalog: Any = None,
+    customers: Any = None,
 ) -> Reading:
     """Like `read_baskets`, with the account of how it went."""
     stated, job = chosen_options(options, {}), job_or_new(job)
     table = job.run("Reading the file", lambda: load(source, stated))
-    products = (
-        None if catalog is None else job.run("Reading the catalog", lambda: load_catalog(catalog, stated))
+    products, people = (
+        None if one is None else job.run(f"Reading the {kind}", partial(load_attached, kind, one, stated))
+        for kind, one in (("catalog", catalog), ("customers", customers))
     )
-    return read_table(table, stated, job, products)
+    reading = read_table(table, stated, job, products)
+    if people is None:
+        return reading
+    baskets, notes = with_customers(reading.baskets, people, reading.plan.options.customer or "")
+    return replace(reading, baskets=baskets, plan=replace(reading.plan, notes=(*reading.plan.notes, *notes)))
 
 
 def read_table(table: Table, stated: ReadOptions, job: Job, products: Table | None = None) -> Reading:

@@ -11,12 +11,14 @@ from mining.reading.options import ReadOptions
 
 @dataclass(frozen=True)
 class Sample:
-    """Read it with `read(sample.source, sample.options, catalog=sample.catalog)`."""
+    """Read it with `read(sample.source, sample.options, catalog=sample.catalog, customers=...)`."""
 
     name: str
     credit: str
     source: Path
     catalog: Path
+    customers: Path
+    promotions: Path
     options: ReadOptions
 
     def joined(self) -> pl.DataFrame:
@@ -36,5 +38,7 @@ def complete_journey() -> Sample | None:
         credit="The Complete Journey data is provided by 84.51° for research and education.",
         source=folder / "transactions.parquet",
         catalog=folder / "products.parquet",
+        customers=folder / "demographics.parquet",
+        promotions=folder / "promotions.parquet",
         options=ReadOptions(item="product_type", currency="$"),
     )

@@ -143,7 +143,7 @@ def test_data_deleted_elsewhere_closes_here(open_page, home):
 def test_a_study_that_will_not_open_is_left_as_it_is(open_page):
     open_page("items", {"may.csv": MAY})
     (study,) = owners.library().studies.all()
-    later = owners.library().studies.save(study, "", '{"format": "basketlens settings", "version": 99}')
+    later = owners.library().studies.save(study, {}, '{"format": "basketlens settings", "version": 99}')
     assert not open_page("items").exception and owners.library().studies.all() == [later]
 
 

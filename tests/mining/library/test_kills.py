@@ -23,11 +23,11 @@ def write():
     while True:
         key = new_key()
         library.add("ann", key, key, [Upload(name, f"{key},{name}\\n".encode() * 9000) for name in "ab"])
-        study = library.studies.add("ann", key, "", Settings(title="1", notes="1 " * 9000).to_json())
+        study = library.studies.add("ann", key, {}, Settings(title="1", notes="1 " * 9000).to_json())
         for _ in range(4):
             os.write(1, f"{study.id} {study.revision}\\n".encode())
             text = str(study.revision + 1)
-            study = library.studies.save(study, "", Settings(title=text, notes=f"{text} " * 9000).to_json())
+            study = library.studies.save(study, {}, Settings(title=text, notes=f"{text} " * 9000).to_json())
 
 chance = random.Random(1)
 for _ in range(int(sys.argv[2])):

@@ -20,7 +20,7 @@ def with_catalog(library):
     library.add(
         ANN, catalog := new_key(), "products.csv", [Upload("p.csv", b"item,aisle\ntea,Infusions\n")], True
     )
-    return keep(library, catalog=catalog)
+    return keep(library, attached={"catalog": catalog})
 
 
 def later(monkeypatch, days):
@@ -40,7 +40,7 @@ def test_a_library_of_version_1_opens_whole(home):
 
 def test_a_later_or_foreign_index_is_refused_and_left_alone(library, home, tmp_path):
     with closing(sqlite3.connect(home / "library.sqlite")) as index:
-        index.execute("PRAGMA user_version = 2")
+        index.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="Upgrade"):
         Library.at(home)
     (tmp_path / "library.sqlite").write_text("my notes " * 20)
@@ -76,7 +76,7 @@ def test_nobody_else_finds_or_changes_anything(library):
 def test_deleting_removes_every_copy(library, home):
     other, study = keep(library, content=b"a,b\nb,c\n"), with_catalog(library)
     library.studies.add_step(study, "unpinning", "an earlier secret", "")
-    library.studies.save(study, study.catalog, Settings(notes="a secret " * 2000).to_json())
+    library.studies.save(study, study.attached, Settings(notes="a secret " * 2000).to_json())
     assert Study(dataset_of(library, study)).n == 2
     assert [len(holding(home, text)) for text in ("scone", "secret", "Infusions")] == [2, 1, 1]
     library.delete(ANN, study.data)
@@ -90,7 +90,9 @@ def test_a_copy_outlives_its_original(library):
     library.delete(ANN, study.data)
     (copy,) = library.studies.of(ANN)
     assert dataset_of(library, copy).name == "may.csv (copy)"
-    assert dataset_of(library, copy).source() == ("may.csv", MAY) and library.get(ANN, copy.catalog)
+    assert dataset_of(library, copy).source() == ("may.csv", MAY) and library.get(
+        ANN, copy.attached["catalog"]
+    )
 
 
 def test_a_file_can_be_taken_out_again_but_not_the_last(library, home):
@@ -104,9 +106,9 @@ def test_a_file_can_be_taken_out_again_but_not_the_last(library, home):
 
 def test_a_stale_revision_is_refused(library):
     study = keep(library)
-    library.studies.save(study, "", "first")
+    library.studies.save(study, {}, "first")
     with pytest.raises(InputError, match="elsewhere"):
-        library.studies.save(study, "", "second")
+        library.studies.save(study, {}, "second")
     assert library.studies.get(ANN, study.id).settings == "first"
 
 
@@ -117,7 +119,7 @@ def test_the_quota_refuses_new_data_and_evicts_nothing(home):
         keep(library, BOB, content=JUNE)
     assert Study(dataset_of(library, study)).n == 2
     assert sum(path.stat().st_size for path in (home / "files").iterdir()) == len(MAY)
-    library.studies.save(study, "", Settings(notes="still saved").to_json())
+    library.studies.save(study, {}, Settings(notes="still saved").to_json())
     library.delete(ANN, study.data)
     assert dataset_of(library, keep(library, BOB, content=JUNE)).source().data == JUNE
 
@@ -133,7 +135,7 @@ def test_a_full_disk_damages_nothing(library, home, monkeypatch):
     with pytest.raises(InputError, match="no space"):
         library.add(ANN, study.data, "", [Upload("june.csv", JUNE)])
     with pytest.raises(InputError, match="disk is full"):
-        library.studies.save(study, "", Settings(notes="long " * 9000).to_json())
+        library.studies.save(study, {}, Settings(notes="long " * 9000).to_json())
     assert Study(dataset_of(library, study)).n == 2
     assert Library.at(home).studies.all() == [study] and len(list((home / "files").iterdir())) == 1
 
