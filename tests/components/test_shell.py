@@ -45,7 +45,7 @@ def test_a_typed_count_moves_the_slider(open_page):
 def test_an_impossible_threshold_is_explained_and_set_back(open_page):
     page = open_page("network", {"till.csv": TILL}, thresholds=Thresholds(min_count=5))
     widget(page.sidebar.number_input, "Percent").set_value(250).run()
-    assert "cannot be" in page.toast[0].value
+    assert "stays as it was" in page.toast[0].value
     assert widget(page.sidebar.number_input, "Baskets").value == 5
 
 
