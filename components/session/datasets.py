@@ -27,7 +27,6 @@ SUPERMARKET = Dataset(
     attached={
         kind: Dataset(f"supermarket-{kind}", f"its {kind}", partial(_DATA.joinpath, f"{kind}.csv"))
         for kind in ("customers", "promotions")
-        if (_DATA / f"{kind}.csv").exists()
     },
 )
 

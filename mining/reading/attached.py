@@ -32,7 +32,7 @@ ATTACHABLE = {
 def load_attached(kind: str, source: Any, options: ReadOptions) -> Table:
     """Any question is about one of the table's own options, never about those of the sales."""
     (noun, row), limits = ATTACHABLE[kind], {name: getattr(options, name) for name in LIMITS}
-    sheet, encoding = (getattr(options, f"{kind}_{name}", None) for name in ("sheet", "encoding"))
+    sheet, encoding = (getattr(options, f"{kind}_{name}") for name in ("sheet", "encoding"))
     own = ReadOptions(layout="item-per-line", header=True, encoding=encoding, **limits)
     try:
         table = load(source, replace(own, sheet=sheet))

@@ -11,7 +11,7 @@ from mining.errors import InputError
 from mining.reading import contents, patterns, vocabulary
 from mining.reading.column import Column
 from mining.reading.detect.attributes import is_personal
-from mining.reading.detect.catalog import _OWN, _keys
+from mining.reading.detect.catalog import OWN, keys_of
 from mining.reading.detect.roles import Roles
 from mining.reading.options import ReadOptions
 from mining.reading.table import Table
@@ -68,8 +68,8 @@ def _match(table: Table, buyers: pl.Series, id_column: str) -> tuple[Column, pl.
 
 
 def _rows(key: Column, buyers: pl.Series) -> pl.Series:
-    own = key.parsed(name_key).gather(key.codes).to_frame(_OWN).with_row_index("row")
-    rows = own.join(_keys(key, buyers), on=_OWN).group_by("key").agg(pl.min("row"))
+    own = key.parsed(name_key).gather(key.codes).to_frame(OWN).with_row_index("row")
+    rows = own.join(keys_of(key, buyers), on=OWN).group_by("key").agg(pl.min("row"))
     return buyers.to_frame("key").join(rows, on="key", how="left", maintain_order="left")["row"]
 
 

@@ -8,49 +8,21 @@ import polars as pl
 
 from mining.errors import InputError
 from mining.reading import vocabulary
+from mining.reading.attached import load_attached
 from mining.reading.column import Column, follows
 from mining.reading.contents import is_codes, is_words
-from mining.reading.formats.loading import load
-from mining.reading.options import LIMITS, ReadOptions
+from mining.reading.options import ReadOptions
 from mining.reading.plan import Plan
 from mining.reading.table import Table
 from mining.reading.values.layouts import LAYOUTS
 from mining.reading.values.spelling import level_name, name_key, one_spelling
 from mining.text.words import counted, listed, shortened
 
-_OWN = "\0own"  # A key as the catalog itself has it. No level can have this name.
+OWN = "\0own"  # A key as the catalog itself has it. No level can have this name.
 
 
 def load_catalog(source: Any, options: ReadOptions) -> Table:
-    """Any question is about one of the catalog's own options, never about those of the sales."""
-    limits = {name: getattr(options, name) for name in LIMITS}
-    own = ReadOptions(layout="item-per-line", header=True, encoding=options.catalog_encoding, **limits)
-    try:
-        table = load(source, replace(own, sheet=options.catalog_sheet))
-        if not options.catalog_sheet and table.dialect.get("sheet") and _holds_sales(table):
-            others = [sheet for sheet in table.sheets if sheet != table.dialect["sheet"]]
-            if len(others) > 1:
-                raise InputError("", "sheet", others)
-            table = load(source, replace(own, sheet=others[0])) if others else table
-    except InputError as error:
-        if error.option == "sheet" and error.choices:
-            question = (
-                f"Which sheet of the catalog holds the products: {listed(map(str, error.choices), 'or')}?"
-            )
-            raise InputError(question, "catalog_sheet", error.choices) from None
-        option = {"encoding": "catalog_encoding", **{name: name for name in LIMITS}}.get(str(error.option))
-        raise InputError(f"The catalog cannot be read. {error}", option or "catalog") from None
-    if not table.columns:
-        raise InputError("The catalog has no columns. It needs a row for each product.", "catalog")
-    return table
-
-
-def _holds_sales(sheet: Table) -> bool:
-    """One workbook may have both the orders and the products."""
-    return any(
-        vocabulary.rank(name, "basket") is not None and not vocabulary.is_vague(name, "basket")
-        for name in sheet.names
-    )
+    return load_attached("catalog", source, options)
 
 
 def for_sales(options: ReadOptions, sales: Table, catalog: Table) -> ReadOptions:
@@ -67,7 +39,7 @@ def with_catalog(plan: Plan, sales: Table, catalog: Table, stated: ReadOptions) 
         sold["code"] = sales[plan.options.code]
     keys = {role: column.parsed(name_key).drop_nulls().unique() for role, column in sold.items()}
     matches = [
-        (int(keys[role].is_in(_keys(column, keys[role])["key"].implode()).sum()), role, column)
+        (int(keys[role].is_in(keys_of(column, keys[role])["key"].implode()).sum()), role, column)
         for role in sold
         for column in catalog.columns
     ]
@@ -81,13 +53,13 @@ def with_catalog(plan: Plan, sales: Table, catalog: Table, stated: ReadOptions) 
     chosen = stated.item in catalog.names and stated.item not in sales.names
     name = catalog[stated.item or ""] if chosen else _find_name(catalog, key, sold["item"])
     levels = [catalog[n] for n in stated.categories if n in catalog.names] or _find_levels(catalog, key, name)
-    columns = {_OWN: key.parsed(name_key).gather(key.codes)}
+    columns = {OWN: key.parsed(name_key).gather(key.codes)}
     if name:
         columns["item"] = name.values.gather(name.codes)
     columns |= {level_name(level.name): one_spelling(level).gather(level.codes) for level in levels}
-    aliases = _keys(key, keys[role])
-    frame = pl.DataFrame(columns).join(aliases, on=_OWN, maintain_order="left")
-    frame = frame.select("key", pl.exclude("key", _OWN)).unique("key", keep="first", maintain_order=True)
+    aliases = keys_of(key, keys[role])
+    frame = pl.DataFrame(columns).join(aliases, on=OWN, maintain_order="left")
+    frame = frame.select("key", pl.exclude("key", OWN)).unique("key", keep="first", maintain_order=True)
     notes = (*plan.notes, *_zeros_note(aliases, keys[role]), *_lacking_note(sold, role, frame["key"]))
     return replace(
         plan,
@@ -98,10 +70,10 @@ def with_catalog(plan: Plan, sales: Table, catalog: Table, stated: ReadOptions) 
     )
 
 
-def _keys(column: Column, sold: pl.Series) -> pl.DataFrame:
+def keys_of(column: Column, sold: pl.Series) -> pl.DataFrame:
     """Each `key` under which the sales may give a product. A spreadsheet drops a code's leading zeros."""
     own = column.parsed(name_key).drop_nulls().unique()
-    exact = pl.DataFrame({_OWN: own, "key": own})
+    exact = pl.DataFrame({OWN: own, "key": own})
     if own.str.contains("^0[0-9]+$").any() == sold.str.contains("^0[0-9]+$").any():
         return exact
     digits, theirs = (keys.filter(keys.str.contains("^[0-9]+$")) for keys in (own, sold))
@@ -109,12 +81,12 @@ def _keys(column: Column, sold: pl.Series) -> pl.DataFrame:
     if not bare.is_unique().all() or not theirs.str.strip_chars_start("0").is_unique().all():
         return exact  # Here 007 and 7 are two products.
     widths = theirs.filter(theirs.str.starts_with("0")).str.len_bytes().unique().sort()[:10]
-    padded = [pl.DataFrame({_OWN: digits, "key": bare.str.zfill(width)}) for width in (1, *widths)]
+    padded = [pl.DataFrame({OWN: digits, "key": bare.str.zfill(width)}) for width in (1, *widths)]
     return pl.concat([exact, *padded]).unique("key", keep="first", maintain_order=True)
 
 
 def _zeros_note(aliases: pl.DataFrame, sold: pl.Series) -> list[str]:
-    mended = aliases.filter(pl.col(_OWN) != pl.col("key"), pl.col("key").is_in(sold.implode())).sort("key")
+    mended = aliases.filter(pl.col(OWN) != pl.col("key"), pl.col("key").is_in(sold.implode())).sort("key")
     return [
         f"Leading zeros were lost from {counted(len(mended), 'code')}, as a spreadsheet does. "
         f"So {key} in this data is taken for {own} in the catalog."
