@@ -11,6 +11,7 @@ import streamlit as st
 from components.session.studies import current
 from components.text import plain
 from mining.analysis.definition import Analysis
+from mining.analysis.labels import labelled
 from mining.charts.style import CONFIG
 from mining.core.cells import flat
 from mining.core.results import Result
@@ -43,11 +44,11 @@ def table(
 ) -> Any:
     """`st.dataframe` of the first `TABLE_ROWS` rows, with the headings and units of an analysis.
 
-    `columns` has other headings, or whole column configurations.
+    Items that have only a code get their label. `columns` has other headings, or whole column configurations.
     """
     analysis, shown, config = of or Analysis(), [], dict(columns or {})
     # An Enum would carry every item's name to the browser, so names go as plain text.
-    for column in map(flat, frame.head(TABLE_ROWS)):
+    for column in map(flat, labelled(frame.head(TABLE_ROWS), current().assortment.catalog, categories=False)):
         label = config.setdefault(column.name, analysis.heading(column.name))
         unit, measure = analysis.units.get(column.name, ""), COLUMNS.get(column.name)
         shape = "d" if unit == "label" else ",d"

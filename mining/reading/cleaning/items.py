@@ -28,7 +28,7 @@ from mining.reading.values.spelling import level_name, list_merges, name_key, on
 from mining.text.words import counted, listed, shortened
 
 _LEAST_LINES_OF_A_PRODUCT = 5  # A name on fewer is more likely a remark, such as "damaged".
-_BRANDS = ("brand", "marke", "marque", "marca")  # They cross the other levels, and are nobody's parent.
+_BRANDS = ("brand", "marke", "marque", "marca")
 
 
 @dataclass(frozen=True)
@@ -192,8 +192,13 @@ def _is_category(column: str) -> bool:
     return vocabulary.rank(column, "categories") is not None and vocabulary.rank(column, "item") is None
 
 
+def is_brand(level: str) -> bool:
+    """Brands cross the other levels, and are nobody's parent."""
+    return vocabulary.squash(level) in _BRANDS
+
+
 def _parents(level: Column, coarser: Mapping[str, Column]) -> list[Column]:
-    return [c for name, c in coarser.items() if vocabulary.squash(name) not in _BRANDS and is_under(level, c)]
+    return [c for name, c in coarser.items() if not is_brand(name) and is_under(level, c)]
 
 
 def _catalog(
@@ -204,7 +209,7 @@ def _catalog(
     facts = {"code": usual(codes, ids, len(names), lines)} if codes else {}
     for name in levels:
         level = coarser.pop(name)
-        parents = [] if vocabulary.squash(name) in _BRANDS else _parents(level, coarser)
+        parents = [] if is_brand(name) else _parents(level, coarser)
         facts[name] = told_apart(level, parents, sold) if parents else level
     return pl.DataFrame([names, *(column.at(slice(None)).alias(name) for name, column in facts.items())])
 
