@@ -19,8 +19,6 @@ def toolbar(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         forms.control(study, "findings", "order")
         forms.control(study, "findings", "sets")
-        if study.baskets.has("amount"):
-            forms.control(study, "findings", "what_if", width=136)
         with forms.menu("Filter") as is_open:
             for name in ("hide_same_category", "hide_variants", "top", "per_item") if is_open else ():
                 forms.control(study, "findings", name)

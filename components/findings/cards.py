@@ -40,9 +40,12 @@ def _body(card: Card) -> str:
         f'<b style="font-size:2.2em;line-height:1;color:{tone}">{card.ratio}</b>' if card.confirmed else ""
     )
     sentence, amounts = f"<span>{escape(card.sentence)}</span>", "".join(map(_amount, card.amounts))
+    words, meaning = card.verdict or ("", "")
     return (
+        f'<div style="{_FAINT};margin-bottom:.6em">{escape(card.categories)}</div>'
         f'<div style="{_ROW};align-items:center;margin-bottom:.7em">{ratio}{sentence}</div>'
         f"{picture(card.count, card.expected, card.confirmed)}"
+        f'<div style="margin:.5em 0"><b>{escape(words)}</b> {escape(meaning)}</div>'
         f'<div style="{_FAINT}">{escape(card.detail)}</div>'
         f'<div style="{_ROW};flex-wrap:wrap;justify-content:space-between">{amounts}</div>'
         f'<div style="{_FAINT};margin-top:.3em">{escape(card.footnote)}</div>'

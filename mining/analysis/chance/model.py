@@ -9,6 +9,7 @@ from functools import cached_property, reduce
 from typing import NamedTuple, Self
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
 from mining.analysis.chance.quick import meeting_rate
@@ -47,8 +48,15 @@ class Expected(NamedTuple):
 class Chance:
     """The model of one set of baskets. `groupings` numbers each basket's store and month, where known."""
 
-    def __init__(self, rows: Rows, width: int, groupings: Sequence[Ints], customers: Ints | None) -> None:
-        self.n, self.sizes, self.customers = len(rows), rows.sizes, customers
+    def __init__(
+        self,
+        rows: Rows,
+        width: int,
+        groupings: Sequence[Ints],
+        customers: Ints | None,
+        times: pl.Series | None = None,
+    ) -> None:
+        self.n, self.sizes, self.customers, self.times = len(rows), rows.sizes, customers, times
         self.by_basket = incidence(rows, width)
         self.by_item = self.by_basket.T.tocsr()
         self.counts = np.diff(self.by_item.indptr).astype(np.int64)
@@ -61,7 +69,18 @@ class Chance:
         groupings = [info["store"]] if baskets.has("store") else []
         groupings += [info["time"].dt.truncate("1mo")] if baskets.has("time") else []
         numbers = [numbered(column) for column in groupings]
-        return cls(baskets.rows, len(baskets.names), numbers, customers_of(baskets))
+        return cls(
+            baskets.rows,
+            len(baskets.names),
+            numbers,
+            customers_of(baskets),
+            info.get_column("time", default=None),
+        )
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory it takes: two matrices of the lines, and a few numbers for each basket."""
+        return 16 * self.by_item.nnz + 64 * self.n
 
     @property
     def most_groups(self) -> int:

@@ -19,7 +19,7 @@ class _OfFindings(Analysis):
     noun = "finding"
     units = units(
         count="antecedent_count consequent_count expected extra_baskets",
-        ratio="adjusted_lift_low adjusted_lift_high",
+        ratio="adjusted_lift_low adjusted_lift_high trip_lift",
         chance="p_value",
         money="unit_price sales_together largest_sale extra_sales what_if_sales "
         "unit_margin margin_together extra_margin what_if_margin",
@@ -140,10 +140,10 @@ def entries_of(findings: Any) -> list[Entry]:
 
     return [
         Entry(
-            card.title,
+            card.full_title,
             card.sentence,
             f"{card.ratio} chance" if card.confirmed else "Unconfirmed",
-            card.detail,
+            " ".join(filter(None, [*(card.verdict or ()), card.detail])),
             card,
         )
         for card in cards(findings)

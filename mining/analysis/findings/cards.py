@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from mining.analysis.findings.shortlist import Findings
 from mining.analysis.findings.survey import Survey
+from mining.analysis.labels import Label, labels
 from mining.text.words import counted, listed, money, number, percent, top_of
 
 CAUTION = (
@@ -14,7 +15,7 @@ CAUTION = (
 )
 MONEY = (
     "Sales together is what all of a finding's items really sold in the baskets that hold them all. "
-    "The two estimates are for the item after the arrow, at its usual line amount in those baskets."
+    "Estimates are for the item after the arrow, at its usual line amount in those baskets."
 )
 NOTHING_HOLDS = "Nothing holds up: every pair here could be chance, or the habit of a few customers."
 RARE = "These share a basket at most half as often as chance would have it."
@@ -38,12 +39,25 @@ class Amount(NamedTuple):
     meaning: str
 
 
+class Verdict(NamedTuple):
+    """Whether a finding is one trip or the same people: a few words, and what follows from them."""
+
+    words: str
+    meaning: str
+
+
 @dataclass(frozen=True)
 class Card:
-    """`count` and `expected` are for `charts.findings.picture`, and `footnote` goes with the `amounts`."""
+    """`count` and `expected` are for `charts.findings.picture`, and `footnote` goes with the `amounts`.
+
+    `categories` stands under `title`, and `full_title` has both in one line.
+    """
 
     items: tuple[str, ...]
     title: str
+    categories: str
+    full_title: str
+    verdict: Verdict | None
     ratio: str
     sentence: str
     detail: str
@@ -66,17 +80,33 @@ def summary(findings: Findings, survey: Survey) -> str:
 
 
 def cards(findings: Findings) -> list[Card]:
-    return [_card(row, findings) for row in findings.frame.iter_rows(named=True)]
+    named = labels(findings.catalog, findings.frame["items"].explode().drop_nulls())
+    return [_card(row, findings, named) for row in findings.frame.iter_rows(named=True)]
 
 
-def _card(row: dict[str, Any], findings: Findings) -> Card:
-    lead, attached = " + ".join(row["antecedent"]), row["consequent"][0]
+def _card(row: dict[str, Any], findings: Findings, named: dict[str, Label]) -> Card:
+    items, own = tuple(row["items"]), [named[item] for item in row["items"]]
+    names, categories = [label.name for label in own], [label.category for label in own]
+    row = row | {"items": names, "antecedent": names[:-1], "consequent": names[-1:]}
     rare = "substitutes" in row
     link = " → " if not rare else " or " if row["substitutes"] else ", rarely with "
+
+    def joined(words: list[str]) -> str:
+        return f"{' + '.join(words[:-1])}{link}{words[-1]}"
+
+    if len(set(categories)) == 1:
+        under = categories[0]
+        full_title = str(Label(joined(names), under))
+    else:
+        under = joined([label.category or label.name for label in own])
+        full_title = joined([str(label) for label in own])
     amounts = _amounts(row, findings)
     return Card(
-        items=tuple(row["items"]),
-        title=f"{lead}{link}{attached}",
+        items=items,
+        title=joined(names),
+        categories=under,
+        full_title=full_title,
+        verdict=_verdict(row),
         ratio="" if row["adjusted_lift"] is None else f"{number(row['adjusted_lift'])}×",
         sentence=_sentence(row, rare),
         detail=_detail(row, rare),
@@ -86,6 +116,20 @@ def _card(row: dict[str, Any], findings: Findings) -> Card:
         amounts=amounts,
         footnote=_footnote(row, findings) if amounts else "",
     )
+
+
+def _verdict(row: dict[str, Any]) -> Verdict | None:
+    if row["same_trip"] is None or not row["confirmed"]:
+        return None
+    whole = "both" if len(row["items"]) == 2 else "all three"
+    if row["same_trip"]:
+        return Verdict("One trip.", f"People who buy {whole} take them together. Suits a shelf or a bundle.")
+    if row["same_people"]:
+        return Verdict(
+            "Same people, not one trip.",
+            f"Those who buy {whole} take them together little more than by chance. Suits a targeted offer.",
+        )
+    return Verdict("", "The data does not settle whether this is one trip or the same people.")
 
 
 def _sentence(row: dict[str, Any], rare: bool) -> str:
@@ -131,7 +175,7 @@ def _told_apart(write: Callable[[float, int], str], low: float, high: float) -> 
 
 
 def _amounts(row: dict[str, Any], findings: Findings) -> list[Amount]:
-    """A real sum and two estimates. What is unconfirmed has no part above chance to estimate."""
+    """A real sum and the estimates. What is unconfirmed has no part above chance to estimate."""
     if row.get("sales_together") is None:
         return []
     lead, attached, currency = listed(row["antecedent"]), row["consequent"][0], findings.currency
@@ -148,18 +192,19 @@ def _amounts(row: dict[str, Any], findings: Findings) -> list[Amount]:
     real = amount("Sales together", "{}_together", f"What {listed(row['items'])} really sold in {held}.", "")
     if row["unit_price"] is None or not row["confirmed"]:
         return [real]
-    now, then = _told_apart(
-        percent, row["confidence"], min(row["confidence"] + findings.options.what_if / 100, 1)
-    )
     price = money(row["unit_price"], currency, cents=True)
     extra = counted(round(row["extra_baskets"]), "basket")
+    above = amount(
+        "Extra sales",
+        "extra_{}",
+        f"{attached} in the {extra} that chance does not explain, at its usual {price} a line.",
+    )
+    if (points := findings.options.what_if) is None:
+        return [real, above]
+    now, then = _told_apart(percent, row["confidence"], min(row["confidence"] + points / 100, 1))
     return [
         real,
-        amount(
-            "Extra sales",
-            "extra_{}",
-            f"{attached} in the {extra} that chance does not explain, at its usual {price} a line.",
-        ),
+        above,
         amount(
             f"If {now} became {then}",
             "what_if_{}",

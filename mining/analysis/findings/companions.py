@@ -10,7 +10,7 @@ from mining.analysis.arguments import job_for
 from mining.analysis.chance.levels import FALSE_SHARE, p_cutoff
 from mining.analysis.chance.model import Chance
 from mining.analysis.charges import charges_in
-from mining.analysis.findings import evidence
+from mining.analysis.findings import evidence, same_trip
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import Findings, describe
 from mining.analysis.findings.survey import Shop, testable
@@ -51,5 +51,6 @@ def _beside(chance: Chance, lead: int) -> pl.DataFrame:
     tested = evidence.weigh(chance, np.full(len(others), lead), others, counts[others])
     p_values = tested.filter(evidence.passes(FALSE_SHARE))["p_value"].to_numpy()
     tested = evidence.confirm(chance, tested, p_cutoff(p_values, testable(chance) - 1))
+    tested, _ = same_trip.judge_search(chance, tested, testable(chance) - 1)
     score = pl.when("confirmed").then(evidence.INTEREST).otherwise("count")
     return tested.sort("confirmed", score, "attached", descending=[True, True, False])

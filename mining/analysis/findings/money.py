@@ -12,6 +12,8 @@ from mining.core.sparse import Ints, incidence
 
 # Findings are taken in batches that look into about this many baskets.
 _BATCH_BASKETS = 2_000_000
+# The what-if columns assume so many points where the user assumes none.
+_USUAL_POINTS = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,16 +87,20 @@ def _sum(name: str) -> pl.Expr:
     return pl.when(pl.col(name).count() > 0).then(pl.col(name).sum()).alias(f"{name}_together")
 
 
-def priced(table: pl.DataFrame, together: pl.DataFrame, what_if: float) -> pl.DataFrame:
-    """A table of findings with what they sold `together`, and the estimates at the attached item's price."""
+def gained(points: float | pl.Expr) -> pl.Expr:
+    """The baskets that take the attached item if its rate rises by `points`. No more can than now lack it."""
     leads = pl.col("antecedent_count")
-    # No more baskets can take the attached item than now lack it.
-    gained = pl.min_horizontal(leads * what_if / 100, leads - pl.col("count"))
+    return pl.min_horizontal(leads * points / 100, leads - pl.col("count"))
+
+
+def priced(table: pl.DataFrame, together: pl.DataFrame, what_if: float | None) -> pl.DataFrame:
+    """A table of findings with what they sold `together`, and the estimates at the attached item's price."""
+    more = gained(_USUAL_POINTS if what_if is None else what_if)
     table = table.hstack(together)
     for unit, total in ("unit_price", "sales"), ("unit_margin", "margin"):
         if unit in table:
             table = table.with_columns(
                 (pl.col("extra_baskets") * pl.col(unit)).alias(f"extra_{total}"),
-                (gained * pl.col(unit)).alias(f"what_if_{total}"),
+                (more * pl.col(unit)).alias(f"what_if_{total}"),
             )
     return table

@@ -37,9 +37,9 @@ class FindingOptions:
     hide_variants: bool = option(
         False, "Leave out sizes, colours and designs of one product.", label="Hide variants of one product"
     )
-    what_if: float = option(
-        5.0,
-        "Percentage points more of the leading item's baskets that take the attached item.",
+    what_if: float | None = option(
+        None,
+        "A flat assumption: percentage points more of the leading item's baskets take the attached item.",
         label="What if: + points",
         ge=0,
         le=100,

@@ -10,7 +10,7 @@ import polars as pl
 from mining.analysis.arguments import job_for
 from mining.analysis.chance import significance
 from mining.analysis.chance.model import Chance
-from mining.analysis.findings import evidence, kinship, money
+from mining.analysis.findings import evidence, kinship, money, same_trip
 from mining.analysis.findings.evidence import MEMBERS
 from mining.analysis.findings.options import FindingOptions, Order
 from mining.analysis.findings.survey import Shop, Survey, survey_pairs
@@ -36,6 +36,7 @@ class Findings(Table):
     currency: str
     options: FindingOptions
     period: str
+    catalog: pl.DataFrame
     left_out: tuple[str, ...] = ()
     # When nothing holds up: the commonest pairs, to show in its place.
     unconfirmed: "Findings | None" = None
@@ -50,7 +51,7 @@ class FindingKeywords(TypedDict, total=False):
     sets: Literal["all", "pairs", "triples"]
     hide_same_category: bool
     hide_variants: bool
-    what_if: float
+    what_if: float | None
 
 
 def merged(options: FindingOptions | None, keywords: FindingKeywords) -> FindingOptions:
@@ -76,9 +77,12 @@ def shortlist(
 
     Columns: `items`, `antecedent`, `consequent`, `count`, `expected`, `extra_baskets`, `antecedent_count`,
     `consequent_count`, `confidence`, `lift`, `adjusted_lift` (count over expected), `adjusted_lift_low`,
-    `adjusted_lift_high`, `p_value`, `confirmed`. With prices: `sales_together` (what all the items sold in
-    the baskets that hold them all), `largest_sale`, `unit_price`, and the estimates `extra_sales` and
-    `what_if_sales`. With costs: `margin_together`, `unit_margin`, `extra_margin`, `what_if_margin`.
+    `adjusted_lift_high`, `p_value`, `confirmed`.
+    Null unless customers come back: `same_trip` (shown to be bought on one trip), `same_people` (shown to be
+    bought mostly just by the same people) and `trip_lift`. If both are false, the data does not settle it.
+    With prices: `sales_together` (what all the items sold in the baskets that hold them all), `largest_sale`,
+    `unit_price`, and the estimates `extra_sales` and `what_if_sales`.
+    With costs: `margin_together`, `unit_margin`, `extra_margin`, `what_if_margin`.
 
     >>> import mining
     >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 50)
@@ -133,7 +137,9 @@ def findings_for(
         raise InputError("A finding has two or three different items.")
     survey = survey or survey_pairs(baskets, job)
     chance = job.run("Testing findings", lambda: Chance.of(baskets))
-    rows = [_weigh_one(chance, survey, ids, job) for ids in wanted]
+    rows = [
+        same_trip.judge(chance, _weigh_one(chance, survey, ids, job), survey.trip_cutoff) for ids in wanted
+    ]
     return describe(survey.shop, pl.concat([survey.held.clear(), *rows]), options or FindingOptions())
 
 
@@ -164,10 +170,10 @@ def describe(shop: Shop, rows: pl.DataFrame, options: FindingOptions) -> Finding
         adjusted_lift_high=divide(high, expected),
         p_value=rows["p_value"],
         confirmed=rows["confirmed"],
-    )
+    ).hstack(same_trip.unjudged(rows).select(*same_trip.VERDICTS))
     if shop.takings:
         table = money.priced(table, shop.takings.together(rows), options.what_if)
-    return Findings(table.fill_nan(None), len(table), shop.currency, options, shop.period)
+    return Findings(table.fill_nan(None), len(table), shop.currency, options, shop.period, shop.catalog)
 
 
 def _score(survey: Survey, order: Order) -> pl.Expr:

@@ -11,7 +11,7 @@ import polars as pl
 from mining.analysis.chance.levels import FALSE_SHARE, LEAST_COUNT, p_cutoff
 from mining.analysis.chance.model import Chance, Expected, stands_out
 from mining.analysis.charges import Charges, charges_in
-from mining.analysis.findings import evidence, kinship
+from mining.analysis.findings import evidence, kinship, same_trip
 from mining.analysis.findings.money import Takings
 from mining.baskets import Baskets
 from mining.core.job import Job
@@ -69,6 +69,8 @@ class Survey:
     cutoff: float
     passed: int
     few_customers: int
+    # The p-value needed to be called one trip.
+    trip_cutoff: float
 
     @cached_property
     def variants(self) -> pl.Series:
@@ -90,14 +92,18 @@ def survey_pairs(baskets: Baskets, job: Job | None = None, include_charges: bool
     assert isinstance(chance, Chance) and isinstance(shop, Shop)
     passed, cutoff = beyond_chance(baskets, chance, job)
     charges = charges_in(baskets, include_charges)
-    pairs = evidence.without(passed, charges)
+    tests = math.comb(testable(chance), 2)
+    judged, trip_cutoff = job.run(
+        "Following customers", lambda: same_trip.judge_search(chance, passed, tests)
+    )
+    pairs = evidence.without(judged, charges)
     checked = evidence.in_parts(
         job, "Counting customers", len(pairs), lambda part: evidence.confirm(chance, pairs[part], cutoff)
     )
     held = checked.filter("confirmed")
     commonest = held.clear() if len(held) else job.run("Counting pairs", lambda: _commonest(chance, charges))
-    tests = math.comb(testable(chance), 2)
-    return Survey(shop, charges, held, commonest, tests, cutoff, len(passed), len(checked) - len(held))
+    few_customers = len(checked) - len(held)
+    return Survey(shop, charges, held, commonest, tests, cutoff, len(passed), few_customers, trip_cutoff)
 
 
 def testable(chance: Chance) -> int:

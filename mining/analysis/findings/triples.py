@@ -10,7 +10,7 @@ import polars as pl
 
 from mining.analysis.chance.levels import LEAST_COUNT, bonferroni
 from mining.analysis.chance.model import Chance
-from mining.analysis.findings import evidence
+from mining.analysis.findings import evidence, same_trip
 from mining.analysis.findings.evidence import MEMBERS
 from mining.analysis.findings.survey import Survey, testable
 from mining.baskets import Baskets
@@ -28,7 +28,8 @@ def add_triples(baskets: Baskets, survey: Survey, job: Job | None = None) -> Sur
     chance = job.run(_STAGE, lambda: Chance.of(baskets))
     candidates = job.run(_STAGE, lambda: _candidates(chance, survey.held))
     held = weigh_triples(chance, candidates, triple_cutoff(chance, survey), job, drop_failed=True)
-    return replace(survey, held=pl.concat([survey.held, _rarest_first(chance, held)]))
+    judged = job.run(_STAGE, lambda: same_trip.judge(chance, _rarest_first(chance, held), survey.trip_cutoff))
+    return replace(survey, held=pl.concat([survey.held, judged]))
 
 
 def triple_cutoff(chance: Chance, survey: Survey) -> float:

@@ -38,7 +38,8 @@ def test_sales_together_is_a_real_sum_and_the_estimates_ignore_a_bulk_line(price
 
 
 def test_a_card_marks_estimates_and_gives_their_period(priced):
-    (card,) = cards(shortlist(priced))
+    (card,) = cards(shortlist(priced, what_if=5))
+    assert cards(shortlist(priced))[0].amounts == card.amounts[:2]
     assert card.sentence == "50% of baskets with A also hold B (50 of 100), 2.5 times what chance would give."
     assert card.detail.endswith("50 baskets had the first without the second, and 150 the reverse.")
     assert [amount[:4] for amount in card.amounts] == [
