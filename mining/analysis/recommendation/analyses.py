@@ -22,6 +22,16 @@ class RecommendOptions:
 
 
 @options
+class FeedOptions:
+    """The part `feed` of the settings: what the also-bought table may hold."""
+
+    min_together: int = option(5, "Fewest baskets that a row of the also-bought table may rest on.", ge=1)
+    sold_within: int | None = option(
+        90, "The also-bought table holds only products sold in the data's last so many days.", ge=1
+    )
+
+
+@options
 class CartOptions:
     cart: Many[str] = option((), "An item in the cart.", names_items=True)
 
