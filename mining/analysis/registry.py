@@ -49,4 +49,4 @@ def analysis_named(name: str) -> Analysis:
 def sections() -> dict[str, Any]:
     """The `@options` class of each analysis that has choices of its own, and of those that several share."""
     own = {name: analysis.options for name, analysis in ANALYSES.items() if analysis.options}
-    return own | {"charges": ChargeOptions}
+    return own | {"charges": ChargeOptions, "feed": recommendation.FeedOptions}
