@@ -12,6 +12,7 @@ from typer import Option
 
 from mining.cli.invocation import Invocation
 from mining.cli.terminal import note
+from mining.core.files import check_target
 from mining.core.job import Job
 from mining.errors import InputError
 from mining.slices import Slice
@@ -56,7 +57,7 @@ class Cluster:
         if others := [kind for kind in call.tables if kind != "catalog"]:
             raise InputError(f"--{others[0]} does not work with --spark.")
         for target in filter(None, (output, call.save_to)):
-            _check_outside(target, call.files)
+            check_target(target, [found for source in call.files for found in _matches(source)])
         settings, conf = call.over(call.saved), dict(text.split("=", 1) for text in self.spark_conf or ())
         job.report("Starting Spark")
         with spark.session(self.spark or "", conf) as session:
@@ -89,12 +90,9 @@ class _OnCluster:
 
         self.itemsets, self.rules = miner(mine_itemsets), miner(mine_rules)
         self.catalog, self.origin, self.thresholds = baskets.catalog, baskets.origin, Thresholds()
+        self.n = len(baskets)
 
 
-def _check_outside(target: Path, sources: list[str]) -> None:
-    """A folder or a pattern stands for files that `check_target` has not seen."""
-    place = target.resolve()
-    for source in sources:
-        pattern = re.sub(r"\{.*?\}", "*", re.sub("^file:(//)?", "", source))
-        if any(place.is_relative_to(Path(found).resolve()) for found in glob(pattern)):  # noqa: PTH207
-            raise InputError(f"{target} is among the input, {source}. Choose another place for the output.")
+def _matches(source: str) -> list[str]:
+    """The local files and folders that a pattern may stand for."""
+    return glob(re.sub(r"\{.*?\}", "*", re.sub("^file:(//)?", "", source)))  # noqa: PTH207

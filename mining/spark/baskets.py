@@ -14,7 +14,7 @@ import pyarrow as pa
 from mining.core.job import Job, job_or_new
 from mining.errors import InputError
 from mining.reading import Plan, ReadOptions, make_plan, vocabulary
-from mining.reading.detect.catalog import load_catalog
+from mining.reading.attached import load_attached
 from mining.reading.detect.receipts import key_columns
 from mining.reading.options import MANY_COLUMNS, ONE_COLUMN, ReadKeywords, chosen_options
 from mining.reading.reading import LAYOUT_WORDS, describe
@@ -112,7 +112,7 @@ def read_baskets(
     if partitions is not None and not (isinstance(partitions, int) and partitions >= 1):
         raise InputError(f"partitions must be a whole number of 1 or more, not {partitions!r}.", "partitions")
     session = _session_of(source, session)
-    products = None if catalog is None else load_catalog(catalog, stated)
+    products = None if catalog is None else load_attached("catalog", catalog, stated)
     with workers(session.sparkContext), sources.configured(session, sources.READING):
         if sources.is_frame(source):
             opened = sources.of_frame(source, stated, job)

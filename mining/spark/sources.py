@@ -5,11 +5,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from os import PathLike, fspath
-from os.path import commonprefix
-from typing import Any, Self
-from urllib.parse import unquote
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,16 +16,16 @@ from mining.errors import InputError
 from mining.reading import ReadOptions, Upload, load
 from mining.reading.formats.encodings import to_utf8
 from mining.reading.table import distinct_names
-from mining.spark.cluster import cause_of, watched
+from mining.spark.cluster import watched
+from mining.spark.listing import Found, places
 from mining.spark.pieces import ROW_BITS, Cutter, Dialect, File, Piece, ReadFailure, end_of_records
-from mining.spark.spark_internals import first_bytes, hadoop_path, parquet_note
+from mining.spark.spark_internals import first_bytes, hadoop_path, parquet_footer
 from mining.text.words import listed
 
 HEAD_ROWS = 50_000
 
 _PACKING = 6  # About how many times larger compressed text is when it is unpacked.
 _PACKED = (".gz", ".bz2", ".zst", ".zstd", ".lz4", ".snappy", ".deflate")
-_NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 _ONLY = "Spark reads only delimited text and Parquet"
 READING = {
     "spark.sql.execution.arrow.maxRecordsPerBatch": "50000",
@@ -90,80 +87,23 @@ def of_paths(
     """Files, folders and patterns. Their format is that of the largest file."""
 
     def open() -> OpenedData:
-        found = _Found.at(session, [fspath(path) for path in paths])
+        found = Found.at(session, [fspath(path) for path in paths])
         return (_of_parquet if _is_parquet(session, found.largest) else _of_text)(found, options)
 
     return watched(session.sparkContext, "Opening the files", open, job)
 
 
-@dataclass(frozen=True)
-class _Found:
-    """`listing` has each file's address, size and key, in the order of the addresses."""
-
-    session: Any
-    paths: list[str]
-    listing: Sequence[Any] = ()
-
-    @classmethod
-    def at(cls, session: Any, paths: list[str]) -> Self:
-        from py4j.protocol import Py4JJavaError
-        from pyspark.errors import PySparkException
-
-        found = cls(session, paths)
-        try:
-            files = found.load("binaryFile").where("length > 0")
-            listing = files.select("_metadata.file_path", "length", _places()[0]).collect()
-        except (PySparkException, Py4JJavaError) as error:
-            if missing := re.search(r"Path does not exist: (.*?)\.?(?: SQLSTATE|$)", cause_of(error)):
-                raise InputError(f"There is no file or folder at {missing[1]}.") from None
-            raise InputError(f"Spark cannot open {found.name}: {cause_of(error)}") from None
-        if not listing:
-            raise InputError(f"{found.name} holds no data.")
-        return replace(found, listing=sorted(listing))
-
-    @property
-    def name(self) -> str:
-        """Only last parts, as an address may hold a password."""
-        return listed(re.split(r"[/\\@]", path.rstrip("/\\"))[-1] for path in self.paths)
-
-    @property
-    def largest(self) -> Any:
-        """As a Hadoop path."""
-        return hadoop_path(self.session, max(self.listing, key=lambda file: file.length).file_path)
-
-    @property
-    def files(self) -> dict[int, File]:
-        """Each is named by the part of its address that tells it from the others."""
-        addresses, sizes, keys = zip(*self.listing, strict=True)
-        shared = commonprefix(addresses).rfind("/") + 1  # noqa: RUF071
-        names = [unquote(address[shared:]) for address in addresses]
-        places = zip(keys, names, accumulate(sizes, initial=0), strict=False)
-        return {key: File(name, offset, _folders(name)) for key, name, offset in places}
-
-    def load(self, format: str) -> Any:
-        # Spark's own discovery of folders such as store=007 would make that the number 7.
-        return self.session.read.format(format).option("recursiveFileLookup", "true").load(self.paths)
-
-
-def _places() -> tuple[Any, Any]:
-    """Columns with a row's file, as a key that is cheaper to pass than its address, and with its block."""
-    from pyspark.sql import functions as sql
-
-    return sql.xxhash64("_metadata.file_path").alias("file"), sql.col("_metadata.file_block_start")
-
-
-def _of_parquet(found: _Found, options: ReadOptions) -> OpenedData:
-    schema, frame = _arrow_schema(found.session, found.largest), found.load("parquet")
-    times = {field.name: field.type for field in schema if pa.types.is_timestamp(field.type)}
-    zones = {name: time.tz for name, time in times.items() if time.tz}
-    rows = _plain(frame, *_places(), zones, [name for name, time in times.items() if time.unit == "ns"])
+def _of_parquet(found: Found, options: ReadOptions) -> OpenedData:
+    clocks, frame = _common_clocks(found), found.load("parquet")
+    zones = {name: time.tz for name, time in clocks.items() if time.tz}
+    rows = _plain(frame, *places(), zones, [name for name, time in clocks.items() if time.unit == "ns"])
     cutter = Cutter(found.files, options, distinct_names(frame.columns))
     return OpenedData(found.name, rows, cutter, _first_piece(found.name, cutter, _head(rows)), frame.count())
 
 
-def _of_text(found: _Found, options: ReadOptions) -> OpenedData:
+def _of_text(found: Found, options: ReadOptions) -> OpenedData:
     lines = found.load("text")
-    rows = lines.select(*_places(), lines["value"].cast("binary"))
+    rows = lines.select(*places(), lines["value"].cast("binary"))
     with configured(found.session, WHOLE_FILES):
         head = _head(rows)
     head = head.filter(pc.equal(head["file"], head["file"][0])) if len(head) else head
@@ -188,11 +128,6 @@ def _first_piece(name: str, cutter: Cutter, head: pa.Table) -> Piece:
     return first
 
 
-def _folders(name: str) -> dict[str, str | None]:
-    pairs = re.findall(r"([^/=]+)=([^/]*)/", name)
-    return {unquote(column): None if value == _NO_VALUE else unquote(value) for column, value in pairs}
-
-
 def _is_parquet(session: Any, location: Any) -> bool:
     start = first_bytes(session, location, 4)
     if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") or start.startswith(b"\xfd7z"):
@@ -204,17 +139,34 @@ def _is_parquet(session: Any, location: Any) -> bool:
     return start == b"PAR1"
 
 
-def _arrow_schema(session: Any, location: Any) -> pa.Schema:
-    """What pandas or Polars noted in a Parquet file, and Spark passes over: time zones and nanoseconds."""
+def _common_clocks(found: Found) -> dict[str, Any]:
+    """The type of each time column. Spark takes one file's columns for all, so all must have the same."""
+    footers = (_footer(found.session, hadoop_path(found.session, one.file_path)) for one in found.listing)
+    (first, (columns, clocks)), *others = zip(
+        (file.name for file in found.files.values()), footers, strict=True
+    )
+    for name, (own, own_clocks) in others:
+        if odd := sorted(columns ^ own):
+            raise InputError(f"{first} and {name} do not have the same columns: only one has {listed(odd)}.")
+        if own_clocks != clocks:
+            raise InputError(f"{first} and {name} keep times in different zones or units. Write them alike.")
+    return clocks
+
+
+def _footer(session: Any, location: Any) -> tuple[set[str], dict[str, Any]]:
+    """A Parquet file's columns, and the time zones and nanoseconds that were noted and Spark passes over."""
     from py4j.protocol import Py4JJavaError
 
     try:
-        noted = parquet_note(session, location, "ARROW:schema")
+        columns, noted = parquet_footer(session, location, "ARROW:schema")
     except Py4JJavaError:
         raise InputError(
             f"{location.getName()} is cut off or damaged, and cannot be read as Parquet."
         ) from None
-    return pa.ipc.read_schema(pa.py_buffer(base64.b64decode(noted))) if noted else pa.schema([])
+    schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(noted))) if noted else []
+    times = {field.name: field.type for field in schema if pa.types.is_timestamp(field.type)}
+    special = {name: time for name, time in times.items() if time.tz or time.unit == "ns"}
+    return {name.lower() for name in columns}, special
 
 
 def _plain(frame: Any, key: Any, block: Any, zones: Mapping[str, str], nanoseconds: Sequence[str]) -> Any:

@@ -34,10 +34,17 @@ def first_bytes(session: Any, path: Any, size: int) -> bytes:
         return bytes(stream.readNBytes(size))
 
 
-def parquet_note(session: Any, path: Any, key: str) -> str | None:
-    """What the writer of a Parquet file put in its footer under this key."""
+def exists(session: Any, address: str) -> bool:
+    """Whether a file or folder has just this name. Nothing in it is taken for a pattern."""
+    path = session._jvm.org.apache.hadoop.fs.Path(address)
+    return path.getFileSystem(_hadoop_conf(session)).exists(path)
+
+
+def parquet_footer(session: Any, path: Any, key: str) -> tuple[list[str], str | None]:
+    """The columns of a Parquet file, and what its writer noted under this key."""
     footer = session._jvm.org.apache.parquet.hadoop.ParquetFileReader.readFooter(_hadoop_conf(session), path)
-    return footer.getFileMetaData().getKeyValueMetaData().get(key)
+    about = footer.getFileMetaData()
+    return [field.getName() for field in about.getSchema().getFields()], about.getKeyValueMetaData().get(key)
 
 
 def _hadoop_conf(session: Any) -> Any:

@@ -1,14 +1,12 @@
 """A file of products, which gives items their names and categories."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from mining.errors import InputError
 from mining.reading import vocabulary
-from mining.reading.attached import load_attached
 from mining.reading.column import Column, follows
 from mining.reading.contents import is_codes, is_words
 from mining.reading.options import ReadOptions
@@ -19,10 +17,6 @@ from mining.reading.values.spelling import level_name, name_key, one_spelling
 from mining.text.words import counted, listed, shortened
 
 OWN = "\0own"  # A key as the catalog itself has it. No level can have this name.
-
-
-def load_catalog(source: Any, options: ReadOptions) -> Table:
-    return load_attached("catalog", source, options)
 
 
 def for_sales(options: ReadOptions, sales: Table, catalog: Table) -> ReadOptions:

@@ -8,7 +8,7 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
@@ -17,6 +17,7 @@ from mining.errors import InputError
 from mining.reading.options import ReadOptions
 
 MB = 1 << 20
+TABLE_LOGS = ("_delta_log", ".hoodie")
 
 _PACKED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -65,17 +66,25 @@ def fetch(source: Upload | str | PathLike[str], options: ReadOptions) -> Upload:
 def files_in(folder: Path) -> list[Path]:
     """The data files of a folder and its subfolders, in the order of their names."""
     inside = sorted(path.relative_to(folder) for path in folder.rglob("*"))
-    if any(path.name in ("_delta_log", ".hoodie") or path.name.endswith(".metadata.json") for path in inside):
+    above = (log for parent in folder.resolve().parents for log in TABLE_LOGS if (parent / log).exists())
+    check_not_versioned(str(folder), [*above, *(path.name for path in inside)])
+    if files := [folder / path for path in inside if is_data(path.as_posix()) and (folder / path).is_file()]:
+        return files
+    raise InputError(f"The folder {folder} holds no data file.")
+
+
+def is_data(place: str) -> bool:
+    """Whether a file at this place in a folder is a part of its data."""
+    return not (re.search(r"(?:^|/)(?:_|~\$)", place) or _NOT_DATA.search(place))
+
+
+def check_not_versioned(folder: str, names: Iterable[str]) -> None:
+    """Refuse a folder that, by the `names` in or above it, keeps the earlier versions of a table too."""
+    if any(name in TABLE_LOGS or name.endswith(".metadata.json") for name in names):
         raise InputError(
             f"{folder} is a Delta, Hudi or Iceberg table, whose files may hold rows that were deleted. "
             "Export the table as Parquet first."
         )
-    wanted = [folder / path for path in inside if not re.search(r"(?:^|/)(?:_|~\$)", path.as_posix())]
-    if files := [
-        one for one in wanted if one.is_file() and not _NOT_DATA.search(one.relative_to(folder).as_posix())
-    ]:
-        return files
-    raise InputError(f"The folder {folder} holds no data file.")
 
 
 def unpack(file: Upload, options: ReadOptions) -> list[Upload]:

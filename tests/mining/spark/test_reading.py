@@ -219,3 +219,43 @@ def test_an_encoding_other_than_utf_8_has_to_be_named(cluster, tmp_path):
         spark.read_baskets(tmp_path / "till.csv")
     assert question.value.option == "encoding"
     assert assert_alike(tmp_path / "till.csv", encoding="cp1252").items == ["Crème brûlée", "Thé"]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda part: part.rename({"product": "item"}), "only one has item and product"),
+        (lambda part: part.with_columns(pl.col("time").dt.replace_time_zone("Asia/Tokyo")), "zones"),
+    ],
+)
+def test_a_parquet_part_unlike_the_others_is_refused(cluster, tmp_path, change, words):
+    lines = random_lines(50).with_columns(time=datetime(2024, 3, 1, 12))
+    lines[:120].write_parquet(tmp_path / "a.parquet")
+    change(lines[120:]).write_parquet(tmp_path / "b.parquet")
+    with pytest.raises(mining.InputError, match=words):
+        spark.read_baskets(tmp_path)
+
+
+@pytest.mark.parametrize("path", ["", "year=2024", "*/*.parquet"])
+def test_a_delta_table_is_refused_from_any_way_in(cluster, tmp_path, path):
+    (tmp_path / "_delta_log").mkdir()
+    random_lines(5).write_parquet(tmp_path / "year=2024" / "part.parquet", mkdir=True)
+    for read in [spark.read_baskets, *([] if "*" in path else [mining.read_baskets])]:
+        with pytest.raises(mining.InputError, match="Delta"):
+            read(tmp_path / path)
+
+
+def test_names_with_brackets_are_no_patterns_and_a_readme_is_no_data(cluster, tmp_path):
+    (folder := tmp_path / "sales [1] 50%").mkdir()
+    for name, part in zip(["a[1].csv", "{b}.csv"], random_lines(50).iter_slices(120), strict=True):
+        part.write_csv(folder / name)
+    (folder / "README.md").write_text("Exported each night.\n")
+    assert len(assert_alike(folder)) == 50
+    assert len(assert_alike(folder / "a[1].csv")) == 30
+
+
+def test_of_equally_common_spellings_the_first_is_shown(cluster, tmp_path):
+    (tmp_path / "a.txt").write_text("jam,TEA,tea\nHam,bun,egg\nbun,egg\nEGG,ham\nEGG,Jam\n")
+    (tmp_path / "b.txt").write_text("rye,BUN\nBUN,Rye,oil\n")
+    baskets = assert_alike(tmp_path, layout="basket-per-line", header=False)
+    assert baskets.items == ["Ham", "TEA", "bun", "egg", "jam", "oil", "rye"]

@@ -75,10 +75,10 @@ def test_the_command_prints_what_it_does_locally(shared, capsys):
 def test_output_among_the_input_is_refused(folder, capsys):
     (folder / "sales").mkdir()
     (folder / "sales" / "may.parquet").write_bytes(b"precious")
-    for source in "sales", "sales/*.parquet":
+    for source, words in ("sales", "read as input"), ("sales/*.parquet", "one of the input files"):
         with pytest.raises(SystemExit):
             main(["itemsets", source, "--spark=local", "-o", "sales/may.parquet"])
-        assert "is among the input" in capsys.readouterr().err
+        assert words in capsys.readouterr().err
     assert (folder / "sales" / "may.parquet").read_bytes() == b"precious"
 
 
