@@ -15,12 +15,6 @@ PAGES = sorted(path.stem.title() for path in ROOT.glob("pages/*.py"))
 AWKWARD = ["=1+1", "2*3*4 pack", "<b>x</b>", "![x](http://shop.example/y.png)", "$5 $6", "<a href=x>y</a>"]
 
 
-def set_confidence(tab, percentage):
-    slider = tab.page.get_by_role("slider", name="Minimum confidence")
-    steps = percentage - int(slider.get_attribute("aria-valuetext").rstrip("%"))
-    return tab.slide("Minimum confidence", steps) if steps else tab
-
-
 @pytest.mark.parametrize(
     ("file", "support", "confidence", "rules", "best"),
     [
@@ -29,8 +23,8 @@ def set_confidence(tab, percentage):
     ],
 )
 def test_uploads_give_the_published_rules(tab, public_data, file, support, confidence, rules, best):
-    tab.open("rules").upload(public_data / "files" / file).type("Percent", support)
-    set_confidence(tab, confidence)
+    tab.open("rules").upload(public_data / "files" / file).type("Confidence %", confidence)
+    tab.type("Lift", 0.01).type("Percent", support)
     tab.page.get_by_text(f"{rules:,} rules").wait_for()
     rows = list(csv.DictReader(io.StringIO(tab.download("CSV", menu=True).decode("utf-8-sig"))))
     assert len(rows) == rules

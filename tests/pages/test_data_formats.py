@@ -4,10 +4,10 @@ from tests.pages.test_data import TILL, press, said
 
 def test_another_encoding_is_picked_by_its_preview(open_page):
     page = open_page("data", {"till.csv": "order,item\n1,ŻUR\n1,BUŁKA\n".encode("cp852")})
-    assert "is not UTF" in page.warning[0].value
+    assert "is not UTF" in page.info[0].value
     assert any("BUŁKA" in text.value and "ŻUR" in text.value for text in page.text)
     page = press(page, "Central European, DOS (cp852)")
-    assert not page.warning
+    assert not page.info
     assert list(page.dataframe[1].value["items"]) == ["BUŁKA, ŻUR"]
 
 
