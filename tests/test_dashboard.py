@@ -24,7 +24,7 @@ AWKWARD = ["=1+1", "2*3*4 pack", "<b>x</b>", "![x](http://shop.example/y.png)", 
 )
 def test_uploads_give_the_published_rules(tab, public_data, file, support, confidence, rules, best):
     tab.open("rules").upload(public_data / "files" / file).type("Confidence %", confidence)
-    tab.type("Lift", 0.01).type("Percent", support)
+    tab.type("Baskets", 99).type("Lift", 0).type("Percent", support)
     tab.page.get_by_text(f"{rules:,} rules").wait_for()
     rows = list(csv.DictReader(io.StringIO(tab.download("CSV", menu=True).decode("utf-8-sig"))))
     assert len(rows) == rules
