@@ -11,6 +11,7 @@ import pydantic
 from pydantic_core import ArgsKwargs
 
 from mining.analysis.figures import Figures
+from mining.analysis.moves.options import Terms
 from mining.analysis.registry import analysis_named, sections
 from mining.analysis.scope import Basics
 from mining.core.options import explain, option, options, settings_of
@@ -50,7 +51,8 @@ View: Any = _class_of(
 class Pin:
     """Something to show in the report: an analysis, with the level, slice and options in which it was seen.
 
-    Further keywords are `slice`, `thresholds`, and the options of that analysis.
+    Further keywords are `slice`, `thresholds`, and the options of that analysis. A finding is also a move,
+    whose `terms` may give its `add_on`, `points` and `start`.
 
     >>> Pin("finding", items=["pasta", "sauce"], slice=Slice(weekdays="sat")).view.finding.items
     ('pasta', 'sauce')
@@ -60,6 +62,7 @@ class Pin:
     level: str | None = option(None, "The category level that the names belong to, or else products.")
     view: View = option(View(), "The slice, thresholds and options.")
     note: str = option("", "The analyst's remark.")
+    terms: Terms = option(Terms(), "A finding's direction, assumption and start as a move.")
     then: Figures | None = option(None, "The figures that it had when it was pinned.")
 
     if TYPE_CHECKING:

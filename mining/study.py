@@ -28,7 +28,8 @@ _ROWS_KEPT = 24  # Of a pin's table: enough for the hours of a day.
 class Study(Scope):
     """What pages, commands and the report all go through. Each slow step is computed once.
 
-    `data` is whatever `read_baskets` takes or gives, with its `catalog`, or a file of saved itemsets.
+    `data` is whatever `read_baskets` takes or gives, with its `catalog`, `customers` and `promotions` tables,
+    or a file of saved itemsets.
     An analysis is asked for by its name in `mining.analysis.registry.ANALYSES`.
 
     >>> from mining.baskets import Baskets
@@ -45,12 +46,15 @@ class Study(Scope):
         settings: Settings | None = None,
         *,
         catalog: Any = None,
+        customers: Any = None,
+        promotions: Any = None,
         job: Job | None = None,
         cache: Cache | None = None,
     ) -> None:
         if not isinstance(settings, Settings | None):
             raise InputError("Give a study its settings as mining.Settings(...).")
-        dataset = data if isinstance(data, Dataset) else Dataset.of(data, catalog)
+        tables = {"customers": customers, "promotions": promotions}
+        dataset = data if isinstance(data, Dataset) else Dataset.of(data, catalog, **tables)
         super().__init__(
             dataset, settings or Settings(reading=dataset.reading), job or Job(), cache or Cache()
         )
@@ -85,13 +89,14 @@ class Study(Scope):
     def scope_of(self, name: str) -> tuple[Analysis, Self]:
         """An analysis, and the study with only those settings that it may read."""
         analysis = analysis_named(name)
-        return analysis, self.under(self.settings.only("algorithm", *analysis.parts(self.settings)))
+        settings = analysis.settled(self)
+        return analysis, self.under(settings.only("algorithm", *analysis.parts(settings)))
 
     def pin(self, name: str, **options: Any) -> Pin:
         """A pin of an analysis as it is seen now, perhaps with other options, and as yet without figures."""
         analysis, settings = analysis_named(name), self.settings
         settings = settings.changed(**{name: options}) if options else settings
-        parts = {part: getattr(settings, part) for part in ("slice", *analysis.parts(settings))}
+        parts = {part: _as_saved(getattr(settings, part)) for part in ("slice", *analysis.parts(settings))}
         if "thresholds" in parts:
             parts["thresholds"] = self.thresholds
         view = View(**{part: value for part, value in parts.items() if part not in analysis.pin_follows})
@@ -157,3 +162,10 @@ class Study(Scope):
         row = table.row(0, named=True) if len(table) and self.has_receipts else {}
         right = row.get("consequent") or row.get("items") or ([row["item"]] if "item" in row else [])
         return share_in(self.baskets, row.get("antecedent") or [], right, self.job) if right else None
+
+
+def _as_saved(part: Any) -> Any:
+    """A part of the settings without the options that are never written down, such as a customer's id."""
+    fields = getattr(part, "__pydantic_fields__", {})
+    private = {name: field.default for name, field in fields.items() if field.exclude}
+    return replace(part, **private) if private else part

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import polars as pl
 
+from mining.analysis.labels import labelled
 from mining.analysis.scope import Scope
 from mining.core.results import Result
 from mining.text.tables import Unit, cells, heading
@@ -71,6 +72,10 @@ class Analysis:
         """Those of `all_parts` that have a say under these settings."""
         return self.all_parts
 
+    def settled(self, scope: Scope) -> Any:
+        """The settings, with any of its own options that follow from the rest. Only this sees them all."""
+        return scope.settings
+
     def run(self, scope: Scope) -> Result:
         """The result. Slow steps go through `scope.of_baskets` or `scope.derived`, which keep them."""
         raise NotImplementedError
@@ -102,6 +107,7 @@ class Analysis:
         if (chart := self.chart(scope, result)) and chart.data:
             return Entry(title, sentence, charts=[("", chart)])
         table = self.for_people(result, self.table(scope, result).head(_ROWS_IN_REPORT))
+        table = labelled(table, scope.assortment.catalog, categories=False)
         columns = [[self.heading(one.name), *cells(one, self.units.get(one.name))] for one in table]
         return Entry(title, sentence, rows=list(zip(*columns, strict=True)))
 

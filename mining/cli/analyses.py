@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from mining.analysis.charges import left_out
 from mining.analysis.definition import Analysis
+from mining.analysis.labels import labelled
 from mining.analysis.registry import ANALYSES, sections
 from mining.cli.flags import Group, flag, given, made_by, switch, together
 from mining.cli.invocation import Data, Given, Invocation
@@ -117,8 +118,9 @@ def _run(
             _save_itemsets(study, result.mined.top(rows, result.by), output.path, call)
             return
         table = whole.head(rows)
-        shown = analysis.for_people(result, table) if output.format == "table" else table
-    output.write(shown, study, analysis, getattr(result, "total", len(whole)), call.inputs)
+        if output.format == "table":
+            table = labelled(analysis.for_people(result, table), scope.assortment.catalog, categories=False)
+    output.write(table, study, analysis, getattr(result, "total", len(whole)), call.inputs)
 
 
 def _suggest(study: Study, rules: Any) -> None:
