@@ -1,8 +1,8 @@
-"""The report: its pins and words, a preview and the download. Also saves and applies the settings file."""
+"""The report: its moves, pins and words, a preview and the downloads. Also the settings file."""
 
 import streamlit as st
 
-from components.report import controls
+from components.report import controls, moves
 from components.session import state
 from components.session.studies import current
 from components.widgets import thresholds
@@ -11,14 +11,17 @@ from mining.export.report import compose
 study = current()
 thresholds.sidebar(study)
 contents, files = st.columns([2, 1], gap="large")
-promise = "One file that opens offline. It holds no receipts or customer ids."
+promise = (
+    "A one-page brief and what is behind it, to print or as slides. It holds no receipts or customer ids."
+)
 with files.card("Report", caption=promise, height="content"):
     wanted = st.button("Preview and download", type="primary", icon=":material/description:", width="stretch")
+    controls.words(study.settings)
 kept = "Every choice on every page, with the pins and notes, for next month's data."
 with files.card("Settings", caption=kept, height="content"):
     controls.settings_file(state.settings())
 with contents:
-    controls.words(study.settings)
+    moves.section(study)
     controls.contents(study)
 if wanted:
     controls.preview(compose(study))

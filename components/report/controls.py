@@ -53,8 +53,8 @@ def contents(study: Study) -> None:
         )
         st.markdown("\n".join(f"1. {bold(entry.title)} · {plain(entry.badge)}" for entry, *_ in boxes))
     st.caption(
-        "Headline numbers come before these. After them come the item frequencies, the rule network at the "
-        "sidebar's thresholds, and the data, ledger, slice and settings behind it all."
+        "The brief comes before these. After them come the item frequencies, the rule network as its page "
+        "draws it, and an appendix with the data, ledger, slice and settings."
     )
 
 
@@ -110,7 +110,10 @@ def preview(composed: Report) -> None:
     page = composed.to_html()
     with st.container(horizontal=True, vertical_alignment="center"):
         _download("Download the report", page, "report.html")
-        st.caption("For a PDF, open the file in a browser and print it.")
+        st.download_button(
+            "Download slides", composed.to_pptx, "report.pptx", icon=":material/slideshow:", on_click="ignore"
+        )
+        st.caption("For a PDF, open the report in a browser and print it. Its first page is the brief.")
     st.iframe(page, height=640, alt="The report")
 
 

@@ -8,6 +8,7 @@ from typing import Annotated
 import polars as pl
 from typer import Option
 
+from mining.analysis.moves.options import MoveOptions
 from mining.analysis.overview.totals import headlines
 from mining.analysis.registry import ANALYSES
 from mining.cli.analyses import flags_of
@@ -15,6 +16,7 @@ from mining.cli.invocation import Data, Given
 from mining.cli.output import Destination, Top
 from mining.cli.terminal import note, print_table, printable, say
 from mining.core.files import whole_file
+from mining.core.options import settings_of
 from mining.errors import InputError
 from mining.export.facts import account
 
@@ -47,22 +49,26 @@ def report(
     call: Data,
     typed: Annotated[dict[str, Given], flags_of("findings", "thresholds", "charges")],
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="PATH", help="The .html file to write.")
+        Path | None, Option("--output", "-o", metavar="PATH", help="The .html or .pptx file to write.")
     ] = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="The report's title.")] = None,
     notes: Annotated[str | None, Option(metavar="TEXT", help="The report's opening words.")] = None,
+    scale: Annotated[str | None, Option(metavar="X", help=settings_of(MoveOptions)["scale"].help)] = None,
 ) -> None:
-    """Write a report for a meeting, as one HTML file.
+    """Write a report for a meeting, as one HTML file or as PowerPoint slides.
 
-    It shows the pins in --settings, or else the top findings.
+    It opens with a brief of one page, and shows the pins in --settings, or else the top findings.
     """
     from mining.export.report import compose
 
-    if output is None or output.suffix.lower() not in (".html", ".htm"):
-        raise InputError("Name the report's file with --output, such as -o report.html.")
-    call.choose(**typed, title=title, notes=notes, pins=None, rules={}, network={})
+    if output is None or output.suffix.lower() not in (".html", ".htm", ".pptx"):
+        raise InputError("Name the report's file with --output, such as -o report.html or -o report.pptx.")
+    moves = {} if scale is None else {"scale": scale}
+    call.choose(**typed, moves=moves, title=title, notes=notes, pins=None, rules={}, network={})
     with call.working(output) as job:
-        page = compose(call.study(job)).to_html()
+        composed = compose(call.study(job))
+    slides = output.suffix.lower() == ".pptx"
+    content = composed.to_pptx() if slides else composed.to_html().encode(errors="replace")
     with whole_file(output, call.inputs) as file:
-        file.write(page.encode(errors="replace"))
+        file.write(content)
     note(f"Wrote {output}.")

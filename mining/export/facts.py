@@ -45,6 +45,12 @@ def rule_settings(thresholds: Thresholds, n: int) -> Lines:
     return lines + changed(thresholds.changed(min_count=None, min_confidence=Thresholds().min_confidence))
 
 
+def best_settings(reached: Thresholds, n: int) -> Lines:
+    """The best rules are found with no support to guess, so their thresholds are a result, not a setting."""
+    lines = [(label.replace("Minimum", "Lowest"), text) for label, text in rule_settings(reached, n)]
+    return [("Rules", "the best, found with no minimum support"), *lines]
+
+
 def changed(options: Any, *only: str) -> Lines:
     """The settings of an `@options` object that differ from their defaults."""
     return [

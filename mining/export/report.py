@@ -1,4 +1,4 @@
-"""The report: one HTML file for a director, which opens offline, prints cleanly and names no customer."""
+"""The report: a brief for a director and what stands behind it, as HTML or slides. It names no customer."""
 
 import json
 from dataclasses import dataclass
@@ -14,13 +14,13 @@ from mining.analysis.charges import left_out
 from mining.analysis.definition import Entry
 from mining.analysis.findings import cards
 from mining.analysis.findings.analyses import entries_of
-from mining.analysis.overview.totals import Headline, headlines
 from mining.analysis.privacy import discreet
 from mining.charts.findings import picture
 from mining.charts.items import frequency_plot
 from mining.charts.style import CONFIG
 from mining.core.job import Job
 from mining.export import facts
+from mining.export.brief import Brief, brief_of
 from mining.library.datasets import Dataset
 from mining.reading import Reading
 from mining.settings import Pin, Settings
@@ -33,6 +33,8 @@ TITLE = "What customers buy together"
 # In pixels. Paper gets the same layout, scaled, so that charts need no second drawing.
 _WIDTH = 880
 _ITEMS = 20
+# Opening words of more lines than this follow the brief, which has one page.
+_OPENING_LINES, _LINE = 3, 100
 _BARS_HEIGHT = 470  # Leaves room for the network on the same sheet.
 
 _templates = jinja2.Environment(
@@ -59,7 +61,7 @@ class Report:
 
     settings: Settings
     subject: list[str]
-    headlines: list[Headline]
+    brief: Brief
     introduction: str
     boxes: list[Box]
     sections: list[Entry]
@@ -67,11 +69,19 @@ class Report:
     credit: str
     left_out: str
 
+    @property
+    def title(self) -> str:
+        return self.settings.title.strip() or TITLE
+
     def to_html(self) -> str:
+        """One file that opens offline. Printed, its first page is the brief."""
+        notes = self.settings.notes.strip()
         found = [box.entry.card for box in self.boxes if box.entry.card]
         return _templates.get_template("report.html").render(
             vars(self),
-            title=self.settings.title.strip() or TITLE,
+            title=self.title,
+            notes=notes,
+            notes_fit=sum(len(line) // _LINE + 1 for line in notes.splitlines()) <= _OPENING_LINES,
             cautions=[cards.CHANCE, cards.CAUTION] if found else [],
             first_priced=next((card for card in found if card.amounts[1:]), None),
             today=day_words(date.today()),
@@ -80,6 +90,21 @@ class Report:
             drawing=_drawing,
             plotly=get_plotlyjs(),
         )
+
+    def to_pptx(self) -> bytes:
+        """A PowerPoint file with the same contents."""
+        from mining.export.slides.deck import Deck
+
+        deck = Deck(self.title)
+        deck.opening(self.title, " · ".join(self.subject), self.settings.notes.strip(), self.credit)
+        deck.brief(self.brief)
+        for entry, pin, where, then in self.boxes:
+            deck.entry(entry, where, pin.note if pin else "", then)
+        for entry in self.sections:
+            deck.entry(entry)
+        lines = [(heading, *line) for heading, some in self.facts.items() for line in some]
+        deck.table("Appendix: behind the figures", [("Part", "What", "Value"), *lines], [])
+        return deck.to_bytes()
 
 
 def compose(
@@ -92,11 +117,11 @@ def compose(
     return Report(
         study.settings,
         [text for label, text in scope if label != "Baskets"],
-        study.of_baskets(headlines),
+        brief_of(study),
         introduction,
         boxes,
         [_frequencies(study), study.entry("network")],
-        {"Scope": scope, **account, "Settings": _choices(study)},
+        {"Scope": scope + _search(study), **account, "Settings": _choices(study)},
         study.dataset.credit,
         left_out(study).sentence,
     )
@@ -106,11 +131,20 @@ def contents(study: Study) -> tuple[str, list[Box]]:
     """The pins, or else the top findings, and the words that lead in to them."""
     if pins := study.settings.pins:
         return "", [Box(study.recount(pin), pin, study.differences(pin), study.since(pin)) for pin in pins]
-    findings, (analysis, scope) = study.result("findings"), study.scope_of("findings")
-    introduction = analysis.remarks(scope, findings)[0]
-    if findings.unconfirmed is not None and len(findings := findings.unconfirmed):
-        introduction += " These are the commonest pairs, all unconfirmed."
+    findings, introduction = study.result("findings"), ""
+    if findings.unconfirmed is not None:
+        introduction = cards.NOTHING_HOLDS
+        if len(findings := findings.unconfirmed):
+            introduction += " These are the commonest pairs, all unconfirmed."
     return introduction, [Box(entry) for entry in entries_of(findings)]
+
+
+def _search(study: Study) -> facts.Lines:
+    """How the findings were chosen, if they are what the report shows."""
+    if study.settings.pins or (findings := study.result("findings")).unconfirmed is not None:
+        return []
+    analysis, scope = study.scope_of("findings")
+    return [("Findings", analysis.remarks(scope, findings)[0])]
 
 
 def _frequencies(study: Study) -> Entry:
@@ -132,15 +166,17 @@ def _scope(study: Study) -> facts.Lines:
 
 
 def _choices(study: Study) -> facts.Lines:
-    settings = study.settings
+    settings, ranked = study.settings, study.result("network").ranked
+    rules = facts.best_settings if ranked.search else facts.rule_settings
     return [
-        *facts.rule_settings(study.rules(settings.rules.kind).thresholds, study.n),
+        *rules(ranked.mined.thresholds, study.n),
         ("Algorithm", settings.algorithm),
         *(
             line
             for part in (settings.rules, settings.network, settings.findings, settings.charges)
             for line in facts.changed(part)
         ),
+        *facts.changed(settings.moves, "scale"),
         *facts.changed(settings.reading, "leave_out", "max_basket_size", "merge_names", "time_zone"),
     ]
 

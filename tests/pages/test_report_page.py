@@ -20,13 +20,13 @@ def apply(page, text):
 def test_pins_take_notes_move_and_go(open_page):
     page = open_page("report", TILL, pins=PINS)
     assert "gone" in page.warning[0].value
-    page.text_area[1].set_value("Shelve together").run()
+    page.main.text_area[0].set_value("Shelve together").run()
     press(press(page, "Down", 0), "Remove", 2)
     assert [(pin.view.rule.left, pin.note) for pin in settings_of(page).pins] == [
         (("milk",), ""),
         (("pasta",), "Shelve together"),
     ]
-    assert [note.value for note in page.text_area[1:]] == ["", "Shelve together"] and not page.exception
+    assert [note.value for note in page.main.text_area[:-1]] == ["", "Shelve together"] and not page.exception
 
 
 def test_a_settings_file_applies_and_says_what_no_longer_fits(open_page):
