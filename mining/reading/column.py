@@ -130,8 +130,14 @@ class Column:
 
     def share(self, pattern: str) -> float:
         """About what share of the values match a regular expression."""
-        search = re.compile(pattern).search
-        return sum(count for value, count in self._tally.items() if search(value)) / max(len(self.sample), 1)
+        if pattern not in self._shares:
+            hits = filter(re.compile(pattern).search, self._tally)
+            self._shares[pattern] = sum(map(self._tally.__getitem__, hits)) / max(len(self.sample), 1)
+        return self._shares[pattern]
+
+    @cached_property
+    def _shares(self) -> dict[str, float]:
+        return {}
 
     def parsed(self, parse: Callable[..., pl.Series], *how: Hashable) -> pl.Series:
         """`parse(values, *how)`, worked out once for detection and cleaning alike."""

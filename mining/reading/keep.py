@@ -8,6 +8,9 @@ from mining.errors import InputError
 Verdict = Literal["sale", "return", "neither"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
+# As a value, it stands for those that are not understood, and leaves the others as they were found.
+UNKNOWN_VALUES = "*"
+
 
 class Entry(NamedTuple):
     column: str

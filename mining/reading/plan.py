@@ -28,6 +28,14 @@ class LineRule:
     # A column of ways to pay. An unpaid order is a sale if that says it is paid on delivery.
     payment: str | None = None
 
+    def kinds(self, values: pl.Series) -> pl.Series:
+        """The kind that each value's first matching pattern gives it, or null."""
+        value = pl.first().fill_null("")
+        kinds = [pl.when(value.str.contains(pattern)).then(pl.lit(kind)) for kind, pattern in self.patterns]
+        return values.to_frame("value").with_columns(kind=pl.coalesce(*kinds, pl.lit(None, pl.String)))[
+            "kind"
+        ]
+
 
 @dataclass(frozen=True)
 class GuessedEncoding:
@@ -64,6 +72,8 @@ class Plan:
     may_split: bool = False  # Whether `with_splits` is to look for reused ids, and set these two.
     split_by: tuple[str, ...] = ()
     days: Literal["calendar", "gap"] | None = None
+    # A column, and what it says on a row whose id holds for the next rows too. The group is their number.
+    packs: tuple[str, str] | None = None
     # `key`, which is the `name_key` of an item or of its code, then `item` if it renames, then levels.
     catalog: pl.DataFrame | None = None
     catalog_role: Literal["item", "code"] = "item"
@@ -94,6 +104,7 @@ class Plan:
         """The columns that cleaning reads."""
         named = {name for role in (*ONE_COLUMN, *MANY_COLUMNS) for name in self.options.columns(role)}
         marking = {name for rule in self.rules for name in (rule.column, rule.payment) if name}
+        marking |= {self.packs[0]} if self.packs else set()
         others = {*self.listed, *self.ticked, *self.valued, *self.payments, *self.order_charges}
         return named - {*self.options.ignore} | marking | others
 

@@ -1,6 +1,5 @@
 """The one shape that every format is read into, and the removal of rows that are no data."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
@@ -12,12 +11,12 @@ from numpy.typing import NDArray
 from mining.errors import InputError
 from mining.reading import patterns
 from mining.reading.column import LIST_MARK, Column, Ids, Mask
+from mining.reading.descriptions import description_rows
 from mining.reading.ledger import EXAMPLES, Example, LeftOut, Reason
 from mining.reading.vocabulary import squash
 from mining.text.words import listed
 
 _PREVIEW_WIDTH = 60
-_FIGURE = r"^\D{0,4}\d"
 _NO_COLUMNS = "The file has no named columns: each of its lines is a basket."
 
 
@@ -195,7 +194,8 @@ def tidy(table: Table) -> Table:
     table = table.without(_empty(table), Reason.EMPTY)
     table = table.without(_repeated_headers(table), Reason.HEADER)
     table = table.without(_remarks(table), Reason.REMARK)
-    table = table.without(_descriptions(table), Reason.DESCRIPTIONS)
+    if table.dialect.get("header") and table.columns:
+        table = table.without(description_rows(table.columns), Reason.DESCRIPTIONS)
     if (totals := _totals(table)).any():
         cells = pl.DataFrame({str(at): c.at(np.flatnonzero(totals)) for at, c in enumerate(table.columns)})
         table = replace(
@@ -250,27 +250,6 @@ def _remarks(table: Table) -> Mask:
         opening = np.diff(rows, prepend=-1) > 0
         remarks[rows[opening & cells.where(cells.values.str.contains(patterns.REMARK))]] = True
     return remarks
-
-
-def _descriptions(table: Table) -> Mask:
-    """A first row with words in every column of numbers or dates, as some exports have."""
-    rows = np.zeros(len(table), np.bool_)
-    if not table.dialect.get("header") or len(table) < 2:
-        return rows
-    worded = 0
-    for column in table.columns[:_PREVIEW_WIDTH]:
-        first, *below = column.at(np.arange(min(len(table), 20))).to_list()
-        figures = [bool(re.search(_FIGURE, cell)) for cell in below if cell]
-        if first and figures and all(figures):
-            if (
-                re.search(_FIGURE, first)
-                or re.search(patterns.UNKNOWN, first)
-                or re.search(patterns.FLAG, first)
-            ):
-                return rows
-            worded += 1
-    rows[0] = worded > 1
-    return rows
 
 
 def _totals(table: Table) -> Mask:

@@ -13,7 +13,7 @@ from mining.reading.vocabulary import folded
 Topic = Literal[
     "money", "total", "gross", "net", "discount", "rate", "charge", "cost", "return", "cancel", "quantity",
     "status", "line type", "not of the sale", "payment", "person", "trait", "calendar", "measure",
-    "stock",
+    "stock", "fee", "delivery",
 ]  # fmt: skip
 
 # A word that ends in a full stop has to stand alone. The others may be part of a longer one.
@@ -37,6 +37,13 @@ _WORDS: dict[Topic, str] = {
         tax vat. gst. cgst sgst igst mwst ust. tva. iva. ppn. kdv. btw. impuesto imposto pajak 税 ндс
         shipping freight postage delivery versand livraison envio frete ongkir 运费 送料 fee tip. tips.
         gratuity commission
+    """,
+    "fee": """
+        fee. fees. commission comis tarifa cargo. gebuhr provision frais biaya komisyon 手续费 手数料 수수료
+        комисси
+    """,
+    "delivery": """
+        ship deliver fulfil courier versand liefer livraison envio entrega pengiriman 配送 物流 배송 доставк
     """,
     "cost": "cost cogs profit margin kosten cout custo modal. hpp. maliyet 成本 原価 себестоим прибыль",
     "return": """
@@ -70,7 +77,7 @@ _WORDS: dict[Topic, str] = {
         tax.n vat.id vat.n dni. cuit cuil cpf. cnpj nif. nit. rfc. rut. ruc. nip. npwp gstin ssn. siret инн
         recipient receiver penerima nguoi 收货人 收件人 buyer comprador pembeli cliente kunde musteri
         pelanggan company cashier kasir cajero server. waiter staff employee salesperson rep. vendedor clerk
-        contact
+        contact by. oleh.
     """,
     "trait": """
         method mode. type channel segment region country city state province status option service source

@@ -226,6 +226,7 @@ def is_vague(name: str, role: str) -> bool:
     return rank(name, role) == len(_ROLES[role]) - 1
 
 
+@lru_cache(4096)
 def is_known(name: str) -> bool:
     return any(rank(name, role) is not None for role in _ROLES) or is_row_number(name)
 

@@ -7,7 +7,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from mining.reading.column import Column, Ids, Mask, first_rows
-from mining.reading.detect.status import kinds_of
 from mining.reading.detect.status_words import ON_DELIVERY
 from mining.reading.plan import LineKind, Plan
 from mining.reading.table import Table
@@ -21,7 +20,7 @@ def row_kinds(table: Table, plan: Plan, baskets: Ids) -> Kinds | None:
     kinds = np.zeros(len(table), np.uint8)
     for rule in plan.rules:
         column = table[rule.column]
-        found = kinds_of(column.values, rule).fill_null(rule.otherwise)
+        found = rule.kinds(column.values).fill_null(rule.otherwise)
         codes = found.replace_strict(KIND, return_dtype=pl.UInt8).to_numpy()
         if not codes.any():
             continue

@@ -53,15 +53,20 @@ def _are_sums(
         return np.abs(sums - stated) <= 0.011 + 1e-7 * np.abs(stated)
 
     files = table.files.codes if table.files else np.zeros(len(table), np.int32)
-    of_file = same(sum_by_order(lines, files)[files[rows]]) & (np.count_nonzero(lines) > 1)
+    file_sums = np.bincount(files, lines)[files[rows]] if table.files else lines.sum()
+    of_file = same(file_sums) & (np.count_nonzero(lines) > 1)
+    # Such rows are few, so only the receipts that have one are summed.
+    wanted = np.zeros(int(baskets.max()) + 2, np.bool_)
+    wanted[baskets[rows]] = True
+    near = np.flatnonzero(wanted[baskets])
     # A subtotal closes the lines since an earlier such row, and a heading opens those up to a later one.
     running = np.cumsum(lines)
     marks = np.unique(np.round(np.concatenate([[0], running[rows], running[-1:]]), 2))
     closes, opens = (_is_near(running[rows] + sign * stated, marks) for sign in (-1, 1))
-    of_part = closes | opens | same(sum_by_order(lines, baskets)[baskets[rows]])
+    of_part = closes | opens | same(sum_by_order(lines[near], baskets[near])[baskets[rows]])
     found = of_file | (of_part & (of_part[~of_file].sum() > 0.7 * (~of_file).sum()))
     # A total that does not add up is still no sale. It has no receipt or day, and is labelled or last.
-    alone = sum_by_order(np.abs(lines), baskets)[baskets[rows]] == 0
+    alone = sum_by_order(np.abs(lines[near]), baskets[near])[baskets[rows]] == 0
     for name in plan.options.time[:1]:
         alone &= ~table[name].at(rows).str.contains(r"\d").fill_null(False).to_numpy()
     doubtful = np.flatnonzero(alone & ~found)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from mining.reading import contents, patterns, vocabulary
 from mining.reading.column import Column, Mask
+from mining.reading.detect.order_figures import is_order_figure
 from mining.reading.detect.roles import Roles
 from mining.reading.topics import mentions
 from mining.reading.values.numbers import parse_numbers
@@ -65,6 +66,7 @@ def find_by_product(roles: Roles, numbers: Numbers) -> None:
     """Give the open ones of quantity, price and amount to columns that multiply out."""
     quantity, price, amount = (roles[role] for role in ("quantity", "price", "amount"))
     free = [c for c in numbers.free() if not mentions(c.name, "cost", "charge", "discount", "measure")]
+    free = [c for c in free if mentions(c.name, "quantity") or not is_order_figure(roles, c)]
     if not free or {"price", "amount"} & roles.fixed:
         return
     counts = [quantity] if quantity else [c for c in free if "quantity" not in roles.given]

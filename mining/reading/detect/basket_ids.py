@@ -1,6 +1,7 @@
 """Which column identifies a basket. Its lines share a day and a customer, and mostly stand together."""
 
 import numpy as np
+import polars as pl
 
 from mining.errors import InputError
 from mining.reading import contents, patterns, vocabulary
@@ -123,7 +124,16 @@ def _proven_ids(roles: Roles) -> list[Column]:
         if is_in_short_runs(roles.head(column))
         and holds_together(roles, column)
         and differs(roles.groups("item"), roles.head(column).ids).any()
+        and not (_is_stamped(roles) and _comes_again_at_random(roles.head(column)))
     ]
+
+
+def _comes_again_at_random(column: Column) -> bool:
+    """As an order's total does. A number that starts anew each day still counts up or down."""
+    if contents.runs(column) == column.distinct or column.share(patterns.INTEGER) < 1:
+        return False
+    steps = np.diff(column.at(slice(None)).cast(pl.Float64, strict=False).drop_nulls().to_numpy())
+    return bool(min((steps > 0).sum(), (steps < 0).sum()) > 0.35 * np.count_nonzero(steps))
 
 
 def is_in_short_runs(column: Column) -> bool:
@@ -168,6 +178,7 @@ def _likely_ids(roles: Roles) -> list[Column]:
     together = alone or any(contents.in_runs(roles.head(column)) for column in found)
     found = [column for column in found if together or column.name.startswith("column ")]
     found = [c for c in found if alone or differs(roles.groups("item"), roles.head(c).ids).any()]
+    found = [c for c in found if not (_is_stamped(roles) and _comes_again_at_random(roles.head(c)))]
     return [column for column in found if holds_together(roles, column) is not False]
 
 

@@ -10,7 +10,7 @@ from mining.reading.column import Column
 from mining.reading.detect.attributes import find_attributes, find_store_and_customer
 from mining.reading.detect.basket_ids import find_basket, settle_basket
 from mining.reading.detect.discounts import find_discounts, find_order_total, find_returned
-from mining.reading.detect.exports import recognise, with_export
+from mining.reading.detect.exports import packs_of, recognise, with_export
 from mining.reading.detect.figures import find_currency, find_figures, has_adjustments
 from mining.reading.detect.item_columns import check_item, find_categories, find_item, guess_item
 from mining.reading.detect.layout_choice import find_layout, item_separator, numbered_items
@@ -20,6 +20,7 @@ from mining.reading.detect.roles import Roles
 from mining.reading.detect.status import find_rules, verdicts_of
 from mining.reading.detect.time_columns import find_time
 from mining.reading.detect.unused import account_for_columns
+from mining.reading.formats.line_cells import holds_records
 from mining.reading.options import SEPARATOR_WORDS, DateOrder, ReadOptions
 from mining.reading.plan import Plan
 from mining.reading.table import Table
@@ -93,6 +94,7 @@ def _lines_plan(roles: Roles, options: ReadOptions) -> Plan:
     plan = Plan(
         options,
         days="calendar" if by_day else None,
+        packs=packs_of(roles),
         adjusts_prices=has_adjustments(roles),
         order_charges=find_order_total(roles, numbers, way),
         order_discount_is_total=bool(roles.export and roles.export.order_discount_is_total),
@@ -115,6 +117,10 @@ def _listed_plan(roles: Roles, options: ReadOptions) -> Plan:
     roles.give("listed", *([] if roles.table.rest else numbered_items(roles)))
     _find_row_id(roles)
     roles.give("listed", *([] if roles.table.rest else roles.free()))
+    if any(holds_records(roles.table[n]) for n in roles.given.get("listed", ())):
+        raise InputError(
+            "The cells hold whole lines, as in name:…|quantity:…, which cannot be read this way."
+        )
     find_attributes(roles, roles.groups("basket"))
     rules = find_rules(roles, options)
     return Plan(roles.settle(options), rules=rules, listed=roles.given.get("listed", ()))

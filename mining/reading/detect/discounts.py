@@ -4,8 +4,9 @@ import numpy as np
 
 from mining.errors import InputError
 from mining.reading import contents, patterns, vocabulary
-from mining.reading.column import Column, Mask, differs
+from mining.reading.column import Column, differs
 from mining.reading.detect.arithmetic import Figures, Numbers, agreement, equal
+from mining.reading.detect.order_figures import counts_goods, later_lines
 from mining.reading.detect.roles import Roles
 from mining.reading.options import DiscountAs, ReadOptions
 from mining.reading.topics import mentions
@@ -98,19 +99,14 @@ def _is_of_order(roles: Roles, numbers: Numbers, column: Column) -> bool:
     given, baskets = numbers[column], roles.groups("basket")
     if mentions(column.name, "rate") or column.share("%") or np.nanmax(np.abs(given)) < 1:
         return False
-    later = _later_lines(roles) & (per_order(given, baskets) > 0)[baskets]
+    later = later_lines(baskets) & (per_order(given, baskets) > 0)[baskets]
     if not later.any() or differs(roles.head(column).ids, baskets).any():
         return False
     if np.isnan(given[later]).all():
-        return bool(np.isnan(given[_later_lines(roles)]).all())
+        return bool(np.isnan(given[later_lines(baskets)]).all())
     if vocabulary.is_order(column.name):
         return True
     return len(np.unique(baskets[later])) > 1 and not _may_be_percent(given)
-
-
-def _later_lines(roles: Roles) -> Mask:
-    baskets = roles.groups("basket")
-    return differs(np.arange(len(baskets), dtype=np.int32), baskets)
 
 
 def _may_be_percent(given: Figures) -> bool:
@@ -143,8 +139,10 @@ def _way_of(roles: Roles, numbers: Numbers, discount: Column, amounts: Figures) 
 
 def _order_figures(roles: Roles, numbers: Numbers) -> list[Column]:
     """The free columns of numbers that have one value for each order."""
-    baskets, later = roles.groups("basket"), _later_lines(roles).sum()
+    baskets = roles.groups("basket")
+    later = later_lines(baskets).sum()
     free = numbers.free() if later else []
+    free = [c for c in free if not counts_goods(roles, numbers[c], numbers.quantities())]
     return [c for c in free if differs(roles.head(c).ids, baskets).sum() <= 0.01 * later]
 
 

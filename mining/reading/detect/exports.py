@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from mining.errors import InputError
 from mining.reading import patterns
 from mining.reading.column import Column
@@ -66,6 +68,16 @@ def with_export(roles: Roles, options: ReadOptions, export: Export) -> ReadOptio
     return replace(options, **defaults, layout=layout, platform=export.platform)
 
 
+def packs_of(roles: Roles) -> tuple[str, str] | None:
+    """For `Plan.packs`."""
+    export = roles.export
+    if not export or not export.packs or "basket" in roles.stated:
+        return None
+    return next(
+        ((c.name, f"(?i)^{export.packs}$") for c in columns_called(roles.table, export.marks[0].column)), None
+    )
+
+
 def columns_called(table: Table, names: Sequence[str]) -> list[Column]:
     """The columns with these names that are not empty, in the order of the names."""
     filled = [column for column in table.columns if column.distinct]
@@ -77,7 +89,7 @@ def _is_called(own: str, name: str) -> bool:
     """A file that was saved in the wrong encoding has lost the accented letters of its header."""
     if "\ufffd" in own:
         return bool(re.fullmatch(".?".join(map(letters, re.split("\ufffd+", own)[:4])), letters(name)))
-    return letters(own) == letters(name)
+    return letters(name) in (letters(own), letters(re.sub(r"\([A-Z]{3}\)$", "", own)))
 
 
 def patterns_of(marks: Marks) -> tuple[tuple[LineKind, str], ...]:
@@ -85,5 +97,10 @@ def patterns_of(marks: Marks) -> tuple[tuple[LineKind, str], ...]:
 
 
 def _has_values(table: Table, marks: Marks) -> bool:
-    columns = columns_called(table, marks.column)[:1]
-    return any(c.values.str.contains(pattern).any() for c in columns for _, pattern in patterns_of(marks))
+    """A till's column may have the same name and a value or two in common, which is not enough."""
+    for column in columns_called(table, marks.column)[:1]:
+        values = column.values.drop_nulls()
+        hits = {kind: values.str.contains(pattern).to_numpy() for kind, pattern in patterns_of(marks)}
+        if hits["neither"].any() or (hits["sale"].any() and np.logical_or.reduce([*hits.values()]).all()):
+            return True
+    return False

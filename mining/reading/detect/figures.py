@@ -1,12 +1,13 @@
 """Which columns hold quantities and money, and in which currency."""
 
-import numpy as np
 import polars as pl
 
 from mining.errors import InputError
 from mining.reading import patterns, vocabulary
-from mining.reading.column import Column, differs, follows
+from mining.reading.column import Column, follows
 from mining.reading.detect.arithmetic import Numbers, find_by_product, looks_like_money
+from mining.reading.detect.order_figures import counts_goods, is_order_figure
+from mining.reading.detect.payouts import doubt_payout
 from mining.reading.detect.roles import Roles
 from mining.reading.options import FIGURES, ReadOptions
 from mining.reading.topics import Topic, mentions
@@ -33,7 +34,8 @@ def find_figures(roles: Roles, options: ReadOptions) -> Numbers:
     unread = {}
     for role in FIGURES:
         found = roles.named(role, lambda column: column.share("%") < 0.5)
-        found = [column for column in found if not (role == "amount" and _is_basket_total(roles, column))]
+        if role in ("amount", "price"):
+            found = [column for column in found if not _is_of_order(roles, column)]
         roles.give(role, *(list(filter(_readable, found)) or found)[:1])
         if (column := roles[role]) and not _readable(column):
             example = next(iter(column.sample.filter(parse_numbers(column.sample, ".").is_null())), "")
@@ -50,6 +52,7 @@ def find_figures(roles: Roles, options: ReadOptions) -> Numbers:
         _find_unnamed_money(roles, numbers)
     if "quantity" not in roles.given and options.header is not False:
         _find_unnamed_quantity(roles, numbers)
+    doubt_payout(roles, numbers)
     # Columns that have got a role since may show the other mark.
     more = {roles[role] for role in FIGURES} - before - {None}
     if more and not options.decimal and (again := _find_decimal(roles)) != decimal:
@@ -95,15 +98,13 @@ def _holds_returns(column: Column) -> bool:
     return counts and column.values.str.contains(r"^-\d").any()
 
 
-def _is_basket_total(roles: Roles, column: Column) -> bool:
-    """Whether a "total" stands once per basket, or alike on all of its lines."""
-    baskets = roles.groups("basket")
-    later = differs(np.arange(len(baskets), dtype=np.int32), baskets)
-    later_lines = later.sum()
-    sure = vocabulary.rank(column.name, "amount") in (0, 1)
-    if sure and later_lines < 5 and (later_lines < 2 or roles.head(column).filled[later].any()):
+def _is_of_order(roles: Roles, column: Column) -> bool:
+    if is_order_figure(roles, column):
+        return True
+    if column.share(patterns.INTEGER) < 1 or not vocabulary.is_plural(column.name):
         return False
-    return bool(later_lines and column.distinct > 1 and follows(roles.head(column), baskets, 0.01))
+    numbers = Numbers(roles, ".")
+    return counts_goods(roles, numbers[column], numbers.quantities())
 
 
 def _find_decimal(roles: Roles) -> str:
@@ -149,7 +150,7 @@ def _find_unnamed_quantity(roles: Roles, numbers: Numbers) -> None:
             or vocabulary.is_key(column.name)
             or vocabulary.is_known(column.name)
         )
-        and not _is_basket_total(roles, column)
+        and not is_order_figure(roles, column)
     ]
     roles.give("quantity", *[column for column in counts if mentions(column.name, "quantity")][:1])
     if roles["quantity"] or not roles["price"]:
@@ -165,7 +166,12 @@ def _find_unnamed_money(roles: Roles, numbers: Numbers) -> None:
     found = [
         c for c in roles.free() if looks_like_money(c) and not mentions(c.name, "cost", "charge", "discount")
     ]
-    found = [column for column in found if not _is_basket_total(roles, column)]
+    totals = [column.name for column in found if is_order_figure(roles, column)]
+    found = [column for column in found if column.name not in totals and not _is_of_order(roles, column)]
+    if totals and not found:
+        roles.notes.append(
+            f"{totals[0]} has one figure for a whole basket, so what each item sold for is unknown."
+        )
     if not found or roles.table.dialect.get("header") is False:
         return
     grows = _grows(roles, found[0], numbers.decimal) if len(found) == 1 else None

@@ -1,5 +1,7 @@
 """Which columns hold the item, its code and its categories. An item determines the other two."""
 
+import re
+
 import numpy as np
 
 from mining.errors import InputError
@@ -60,6 +62,7 @@ def guess_item(roles: Roles) -> None:
         roles.give("basket", ids)
     baskets = roles.groups("basket")
     unnamed = [c for c in roles.free() if c.fill > 0.5 and not vocabulary.is_known(c.name)]
+    unnamed = [column for column in unnamed if not _names_the_buyer(column)]
     levels = roles.named("categories", contents.is_words)
     varied = [c for c in [*unnamed, *levels] if differs(roles.head(c).ids, baskets).any()]
     if not varied and roles["basket"] and len(unnamed) > 1 and not levels:
@@ -86,6 +89,12 @@ def guess_item(roles: Roles) -> None:
         roles.give(
             "code", *[c for c in unnamed if c is not item and contents.is_ids(c) and roles.alike(c, item)][:1]
         )
+
+
+def _names_the_buyer(column: Column) -> bool:
+    """Such as "billing first name", where a "pizza name" is an item's."""
+    name = column.name
+    return mentions(name, "person") and bool(re.search("(?i)billing|shipping|(?:first|last).?name", name))
 
 
 def _leading_ids(roles: Roles) -> Column | None:

@@ -34,9 +34,21 @@ def key_columns(table: Table, plan: Plan) -> list[Column]:
     """The columns of the basket's id, blank where they hold only a word for nothing."""
     blank = patterns.ANONYMOUS if plan.days == "calendar" else patterns.NULL
     columns = [table[name].blanked(blank) for name in plan.options.basket]
+    if plan.packs:
+        rows = _pack_rows(table[plan.packs[0]], plan.packs[1])
+        return [replace(column, codes=column.codes[rows]) for column in columns]
     if plan.options.fill_down:
         return [replace(column, codes=column.codes[_last(column.filled)]) for column in columns]
     return columns
+
+
+def _pack_rows(marks: Column, pattern: str) -> NDArray[np.int64]:
+    """For each row, the row that opens its pack, or else itself."""
+    sizes = (
+        marks.values.str.extract(pattern).cast(pl.Int32, strict=False).fill_null(0).to_numpy()[marks.codes]
+    )
+    rows, opening = np.arange(len(sizes)), _last(sizes > 0)
+    return np.where(rows - opening <= sizes[opening], opening, rows)
 
 
 def number_baskets(table: Table, plan: Plan, times: Times | None) -> tuple[Ids, Ids]:

@@ -7,20 +7,19 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from mining.errors import InputError
 from mining.reading import contents, patterns, vocabulary
-from mining.reading.column import Column, differs, first_rows, follows
+from mining.reading.column import Column, differs, first_rows
 from mining.reading.detect import status_words as words
 from mining.reading.detect.attributes import is_personal
 from mining.reading.detect.exports import columns_called, patterns_of
 from mining.reading.detect.roles import Roles
-from mining.reading.keep import Entry, Verdict, entry_of
+from mining.reading.detect.status_doubts import MOST_VALUES, account_for
+from mining.reading.keep import UNKNOWN_VALUES, Entry, Verdict, entry_of
 from mining.reading.options import ReadOptions
 from mining.reading.plan import LineKind, LineRule
 from mining.reading.topics import mentions
 from mining.text.words import listed
 
-MOST_VALUES = 30
 _MOST_COLUMNS = 60
 _VERDICTS: dict[str, Verdict] = {"sale": "sale", "return": "return", "void": "return"}
 _Patterns = tuple[tuple[LineKind, str], ...]
@@ -30,21 +29,15 @@ def _patterns(**kinds: str) -> _Patterns:
     return tuple((kind.rstrip("_"), f"(?i)^(?:{pattern})$") for kind, pattern in kinds.items())  # type: ignore[misc]
 
 
+_UNDONE = f"(?:{words.UNDONE})(?:[ _.,:(-].*)?"  # Such as "Refunded by the customer".
 _STATUS = _patterns(
     return_=words.RETURN,
-    undone=words.UNDONE,
+    undone=_UNDONE,
     void=words.VOID,
     unpaid=words.UNPAID,
     sale=f"{words.SALE}|{words.GOING_WELL}",
 )
 _LINE_TYPE = (*_STATUS, *_patterns(neither=words.NEITHER))
-
-
-def kinds_of(values: pl.Series, rule: LineRule) -> pl.Series:
-    """The kind that each value's first matching pattern gives it, or null."""
-    value = pl.first().fill_null("")
-    kinds = [pl.when(value.str.contains(pattern)).then(pl.lit(kind)) for kind, pattern in rule.patterns]
-    return values.to_frame("value").with_columns(kind=pl.coalesce(*kinds, pl.lit(None, pl.String)))["kind"]
 
 
 def find_rules(roles: Roles, options: ReadOptions) -> tuple[LineRule, ...]:
@@ -55,8 +48,7 @@ def find_rules(roles: Roles, options: ReadOptions) -> tuple[LineRule, ...]:
     for name in (stated := dict.fromkeys(entry.column for entry in entries)):
         rules[name] = _stated(roles, [entry for entry in entries if entry.column == name], rules.get(name))
     for rule in rules.values():
-        if rule.column not in stated:
-            _account_for(roles, rule, options)
+        account_for(roles, rule, options, answered=rule.column in stated)
     marking = [name for name in rules if name not in roles.given.get("item", ())]
     roles.give("status", *(roles.table[name] for name in marking[:1]))
     roles.given["marks"] = tuple(marking)
@@ -74,7 +66,7 @@ def verdicts_of(roles: Roles, rules: Sequence[LineRule]) -> dict[str, dict[str, 
             continue
         rule, values = ruled.get(column.name, LineRule(column.name, ())), column.values.unique().sort()
         values = values.drop_nulls() if rule.of_order else values
-        kinds = kinds_of(values, rule).fill_null(rule.otherwise)
+        kinds = rule.kinds(values).fill_null(rule.otherwise)
         if column.name in ruled or len(values) > 1:
             verdicts[column.name] = {
                 v or "": _VERDICTS.get(k, "neither") for v, k in zip(values, kinds, strict=True)
@@ -108,8 +100,9 @@ def _by_words(roles: Roles, column: Column) -> LineRule | None:
     name = column.name
     if mentions(name, "cancel") and not mentions(name, "status") and contents.is_dates(column):
         return LineRule(name, _patterns(undone=r".*[1-9].*"), of_order=_on_first_lines(roles, column))
-    if column.distinct > MOST_VALUES:
-        return None
+    if column.distinct > MOST_VALUES:  # Some statuses are sentences, with a date or a reason in them.
+        named = mentions(name, "status") and not mentions(name, "not of the sale", "return", "cancel")
+        return LineRule(name, _STATUS) if named and _has(column, _UNDONE) else None
     if flag := _flag_kind(column):
         return LineRule(
             name, ((flag, f"{patterns.YES}|{_patterns(undone=words.UNDONE)[0][1]}"), ("sale", ""))
@@ -120,9 +113,10 @@ def _by_words(roles: Roles, column: Column) -> LineRule | None:
         return LineRule(name, (*_patterns(undone=granted), ("sale", ""))) if _has(column, granted) else None
     if mentions(name, "not of the sale", "cancel") or name in roles.given.get("categories", ()):
         return None
-    if _has(column, words.SALE) and (mentions(name, "line type") or _has(column, words.RETURN)):
+    typed, returns = mentions(name, "line type"), _has(column, words.RETURN)
+    if _has(column, words.SALE) and (typed or returns):
         found = _LINE_TYPE
-    elif _is_named_status(column) or _has(column, words.UNDONE):
+    elif _is_named_status(column) or _has(column, words.UNDONE) or (typed and returns):
         found = _STATUS
     else:
         return None
@@ -135,7 +129,8 @@ def _is_named_status(column: Column) -> bool:
     if mentions(column.name, "status") and not re.search("state|estado$", name):
         return True
     telling = f"{words.RETURN}|{words.VOID}|{words.UNPAID}|{words.RETURN_CODE}"
-    return vocabulary.is_status(column.name) and _has(column, telling)
+    worded = any(mentions(value, "cancel", "return") for value in column.values.drop_nulls())
+    return vocabulary.is_status(column.name) and (worded or _has(column, telling))
 
 
 def _flag_kind(column: Column) -> LineKind | None:
@@ -161,7 +156,7 @@ def _pays_on_delivery(column: Column) -> bool:
 
 
 def _marks_any(roles: Roles, rule: LineRule) -> bool:
-    return bool((kinds_of(roles.table[rule.column].values, rule) != "sale").any())
+    return bool((rule.kinds(roles.table[rule.column].values) != "sale").any())
 
 
 def _on_first_lines(roles: Roles, column: Column, every: bool = False) -> bool:
@@ -178,67 +173,20 @@ def _stated(roles: Roles, entries: Sequence[Entry], found: LineRule | None) -> L
     """Values that are not listed are no sales or, if none is listed as a sale, stay as they were found."""
     column = roles.table[entries[0].column]
     values = column.values.fill_null("").str.to_lowercase()
+    rest = [entry for entry in entries if entry.value == UNKNOWN_VALUES and UNKNOWN_VALUES not in values]
+    if found and rest:
+        found = replace(found, patterns=(*found.patterns, (rest[0].verdict, ".")))
+        entries = [entry for entry in entries if entry not in rest]
     missing = [e.value for e in entries if e.value and e.value.strip().lower() not in values]
     if missing and column.distinct:
         there = listed([repr(value) for value in column.values.drop_nulls().unique().sort()[:12]])
         roles.notes.append(f"{column.name} never says {listed([*map(repr, missing)], 'or')}. It has {there}.")
     own = tuple((entry.verdict, f"(?i)^{pl.escape_regex(entry.value.strip())}$") for entry in entries)
     of_order = found.of_order if found else _on_first_lines(roles, column, every=True)
-    if any(entry.verdict == "sale" for entry in entries):
+    if any(entry.verdict == "sale" for entry in entries) and not rest:
         return LineRule(column.name, own, "neither", of_order)
     return (
         replace(found, patterns=own + found.patterns)
         if found
         else LineRule(column.name, own, "sale", of_order)
     )
-
-
-def _account_for(roles: Roles, rule: LineRule, options: ReadOptions) -> None:
-    """Say which values are not counted, and which are counted though they are not understood."""
-    column = roles.table[rule.column]
-    if column.distinct > MOST_VALUES or rule.column in roles.given.get("item", ()):
-        return
-    values = (
-        column.values.gather(np.argsort(-column.counts, kind="stable"))
-        .drop_nulls()
-        .unique(maintain_order=True)
-    )
-    kinds = kinds_of(values, rule)
-    unknown = values.filter(kinds.is_null()).to_list() if rule.otherwise == "sale" else []
-    if unknown and not roles.export:
-        _ask_about_codes(roles, column, unknown, options)
-    marked = values.filter(kinds.fill_null(rule.otherwise) != "sale").to_list()
-    if marked:
-        which = "a date" if contents.is_dates(column) else listed([*map(repr, marked[:8])], "or")
-        roles.notes.append(f"Lines with {which} under {column.name} do not count as bought.")
-    if unknown and len(values) > 1:
-        which = listed([*map(repr, unknown[:8])], "or")
-        roles.notes.append(f"Lines with {which} under {column.name} count as sales. Check that they are.")
-
-
-def _ask_about_codes(roles: Roles, column: Column, values: list[str], options: ReadOptions) -> None:
-    """A letter such as R beside a commoner one may mark returns, or mean "retail"."""
-    returns = [value for value in values[1:] if re.fullmatch(words.RETURN_CODE, value, re.IGNORECASE)]
-    voids = [value for value in values[1:] if re.fullmatch(words.VOID_CODE, value, re.IGNORECASE)]
-    doubtful = returns + voids
-    if not doubtful or any(len(value) > 3 for value in values):
-        return
-    # Where the item settles the letter, it is a size or a class.
-    if len(column) > 50 and follows(roles.head(column), roles.groups("item"), 0):
-        return
-
-    def answer(*entries: Entry) -> tuple[str, ...]:
-        return (*options.keep, *map(str, entries))
-
-    as_returns = [
-        Entry(column.name, v, "return" if v in returns or not returns else "neither") for v in doubtful
-    ]
-    choices = [
-        answer(*as_returns),
-        answer(*(Entry(column.name, value, "neither") for value in doubtful)),
-        answer(*(Entry(column.name, value or "") for value in column.values.unique().sort())),
-    ]
-    message = (
-        f"Most lines have {values[0]} under {column.name}. What are those with {listed(doubtful, 'or')}?"
-    )
-    raise InputError(message, "keep", choices)

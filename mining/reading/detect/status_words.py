@@ -10,10 +10,14 @@ GOING_WELL = (
     "|shipped|unshipped|delivered|dispatched|processing|processed|confirmed|approved|invoiced|settled"
     "|succe(?:ss|ssful|eded)|active|open|new|ok|normal|regular|valid|ready|received|accepted|captured"
     "|posted|placed|packed|in[ _]transit|partial|order|invoice|resolved|in[ _]process|picked[ _]up"
+    "|preparing|served|in[ _]progress|ready[ _](?:to|for)[ _]\\w+|to[ _](?:ship|receive)"
+    "|awaiting[ _](?:shipment|fulfill?ment|pickup|collection)|authorized|partially[ _]refunded"
     "|out for delivery|bezahlt|abgeschlossen|versendet|geliefert|pay[ée]e?|livr[ée]e?|termin[ée]e?"
     "|pagad[oa]|entregad[oa]|enviad[oa]|completad[oa]|pago|entregue|conclu[ií]d[oa]|selesai|lunas|dikirim"
     "|已完成|交易成功|оплачен|выполнен)"
 )
+# Without more, these do not say whether it is the goods that are waited for, or the money.
+WAITING = "pending|on[ _-]hold|pendiente|pendente|en attente|ausstehend"
 # A return is a line of its own that takes goods back. A cancelled line is the sale itself, undone.
 RETURN = (
     "(?:sales? |customer )?returns?|refunds?|credit[ _]?(?:note|memo)|retoure?|r[üu]ckgabe|gutschrift"

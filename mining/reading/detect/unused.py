@@ -4,7 +4,7 @@ from mining.reading import contents, vocabulary
 from mining.reading.column import Column
 from mining.reading.detect.arithmetic import is_figure, looks_like_money
 from mining.reading.detect.roles import Roles
-from mining.reading.detect.status import MOST_VALUES
+from mining.reading.detect.status_doubts import MOST_VALUES
 from mining.reading.options import ROLE_WORDS
 from mining.reading.plan import Plan
 from mining.reading.topics import mentions

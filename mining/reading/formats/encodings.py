@@ -19,11 +19,15 @@ from mining.reading.table import Table
 
 _EXAMINED = 16 * MB  # Some 200,000 lines. Each further MB would cost 3 ms.
 _NAMES_TO_CHECK = 4
+# What Windows and old tills write. Rarer families, such as Johab's, win more files than they have.
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.DOS
 
 
 def to_utf8(file: Upload, options: ReadOptions) -> tuple[bytes, str]:
     """The file as UTF-8 with plain line ends, and the encoding that it was in."""
-    encoding = options.encoding or chardet.detect(file.data, max_bytes=_EXAMINED)["encoding"]
+    encoding = (
+        options.encoding or chardet.detect(file.data, encoding_era=_ERAS, max_bytes=_EXAMINED)["encoding"]
+    )
     if not encoding:
         raise InputError(f"{file.name} is not text, nor a format that can be read here.", "encoding")
     encoding = "utf-8" if encoding == "ascii" else encoding.lower()

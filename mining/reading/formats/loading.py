@@ -28,6 +28,7 @@ from mining.reading.formats.encodings import guessed, to_utf8
 from mining.reading.formats.files import Upload, fetch, files_in, unpack
 from mining.reading.formats.frames import SplitCells, from_frame, from_parquet, is_frame
 from mining.reading.formats.json_records import from_json
+from mining.reading.formats.line_cells import with_line_rows
 from mining.reading.formats.row_structure import find_structure
 from mining.reading.formats.toolkits import ARFF, from_arff, from_spmf, is_spmf
 from mining.reading.formats.workbooks import WORKBOOK, from_workbook
@@ -54,6 +55,8 @@ def load(source: Any, options: ReadOptions) -> Table:
     if not len(table):
         raise InputError(f"{next(iter(tables))} has no rows of data.")
     table = replace(table, sheets=list(tables)) if archived else table
+    if options.layout in (None, "item-per-line"):
+        return with_line_rows(table)
     return _from_vertical(table) if options.layout == "vertical" else table
 
 

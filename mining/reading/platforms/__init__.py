@@ -1,7 +1,7 @@
 """The exports of known shop platforms, each described by a TOML file in this folder.
 
 A file has one or more `[[exports]]`, with the fields of `Export`. Column names are compared without case,
-accents and punctuation.
+accents, punctuation and a currency in brackets.
 """
 
 import tomllib
@@ -23,7 +23,8 @@ class Marks:
     values: Mapping[LineKind, Sequence[str]]
     otherwise: LineKind | None = None  # Unless it is given, other values are judged as in any file.
     of_order: bool = False  # Whether a value on one line holds for the order's lines that have none.
-    identifies: bool = False  # Whether a file is this export only if it has one of the values.
+    # Whether a file is this export only if it has a value that is neither, or else sales and no unknown one.
+    identifies: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Export:
     date_order: DateOrder | None = None  # For a file whose dates all fit both orders.
     # Whether the order's discount also counts what came off single lines and off shipping.
     order_discount_is_total: bool = False
+    # A value of the first marks, such as "Pack of (3)", on a row whose order goes on for that many more rows.
+    packs: str = ""
 
 
 @cache

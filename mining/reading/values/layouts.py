@@ -10,7 +10,7 @@ import polars as pl
 
 from mining.errors import InputError
 from mining.reading import patterns
-from mining.reading.cell_lists import items_in
+from mining.reading.cell_lists import items_in, unquote
 from mining.reading.column import Column, Ids
 from mining.reading.options import Layout
 from mining.reading.plan import Plan
@@ -29,7 +29,10 @@ class Lines(NamedTuple):
 
 
 def item_per_line(table: Table, plan: Plan) -> Lines:
-    return Lines(np.arange(len(table), dtype=np.int32), table[plan.options.columns("item")[0]])
+    items = table[plan.options.columns("item")[0]]
+    if plan.export and items.values.str.contains('^"[^"]+"$').any():  # Some quote a name twice over.
+        items = items.respelled(items.values.str.replace('^"([^"]+)"$', "$1"))
+    return Lines(np.arange(len(table), dtype=np.int32), items)
 
 
 def basket_per_line(table: Table, plan: Plan) -> Lines:
@@ -49,12 +52,14 @@ def basket_in_cell(table: Table, plan: Plan) -> Lines:
     lines = _with_blanks(items_in(column, separator), ~column.filled)
     names = lines.items.values
     if plan.export:  # Some exports write no count for a single unit.
-        names = ("1 x " + names).zip_with(~names.str.contains(r"^[\d.]+ ?[x×] "), names)
+        names = ("1 x " + names).zip_with(~names.str.contains(_COUNTED), names)
     if not names.str.contains(_COUNTED).all():
         return lines
     parts = names.str.extract_groups(_COUNTED).struct.unnest()  # "2x milk", as shop plug-ins write.
     quantities = parts["1"].fill_null(parts["4"]).cast(pl.Float64).gather(lines.items.codes)
-    return Lines(lines.rows, lines.items.respelled(parts["2"].fill_null(parts["3"])), quantities)
+    return Lines(
+        lines.rows, lines.items.respelled(unquote(parts["2"].fill_null(parts["3"]), '"')), quantities
+    )
 
 
 def columns_as_items(table: Table, plan: Plan) -> Lines:

@@ -208,3 +208,16 @@ def test_people_are_no_attributes_in_any_language(reading):
     people += ["Oona Koski,041 222 3333,Koulutie 3", "Onni Salo,044 555 6666,Myllytie 8"]
     rows = "".join(f"{n},tea,{people[n % 4]},{'ab'[n % 2]}\n" for n in range(12))
     assert reading("order,item,tilaaja,puhelin,osoite,kanava\n" + rows).columns["attributes"] == ["kanava"]
+
+
+def test_who_served_is_no_attribute(reading):
+    rows = "".join(
+        f"{n},{item},{('Ani', 'Budi')[n % 2]},{('in', 'out')[n // 4]}\n" for n in range(8) for item in "ab"
+    )
+    assert reading("receipt,item,Served By,Sales Type\n" + rows).columns["attributes"] == ["Sales Type"]
+
+
+def test_buyers_names_are_not_taken_for_the_items_that_a_file_lacks(reading):
+    rows = "".join(f"2024-03-{n + 1:02},{n % 5}@example.com,Name {'ABCDE'[n % 5]},9.50\n" for n in range(20))
+    with pytest.raises(InputError, match="named like an item"):
+        reading("order_date,billing_email,billing_first_name,order_total\n" + rows)

@@ -97,6 +97,72 @@ EXPORTS = [
         "1-2,tea,1,$2.00\n",
     ),
     (
+        "ebay",
+        8,
+        "Transaction date,Type,Order number,Item title,Quantity,Item subtotal,Net amount\n"
+        "2024-03-01,Order,1-1,tea,2,5,4\n2024-03-01,Order,1-1,jam,1,3,2\n2024-03-02,Order,1-2,tea,1,2,1\n"
+        "2024-03-02,Shipping label,1-2,tea,--,--,-3\n2024-03-03,Refund,1-0,ham,1,-2,-2\n"
+        "2024-03-04,Payout,--,--,--,--,-9\n",
+    ),
+    (
+        "mercadolibre",
+        10,
+        "Ventas,,,,,,Publicaciones,,Compradores\n"
+        "# de venta,Fecha de venta,Estado,Unidades,Ingresos por productos (MXN),Total (MXN),"
+        "Título de la publicación,Precio unitario de venta de la publicación (MXN),Estado\n"
+        "900,5 de marzo de 2024 10:00 hs.,Paquete de 2 productos, ,8,6.1, , ,Jalisco\n"
+        "71,5 de marzo de 2024 10:00 hs.,Entregado,2, , ,tea,2.5, \n"
+        "72,5 de marzo de 2024 10:00 hs.,Entregado,1, , ,jam,3, \n"
+        "73,6 de marzo de 2024 11:00 hs.,Mediación finalizada. Te dimos el dinero,1,2,1.4,tea,2,Sonora\n"
+        "74,6 de marzo de 2024 12:00 hs.,Cancelaste la venta,1,4,0,ham,4,Sonora\n"
+        "75,7 de marzo de 2024 12:00 hs.,Devolución finalizada con reembolso,1,4,0,ham,4,Puebla\n",
+    ),
+    (
+        "lazada",
+        9,
+        "orderItemId,lazadaSku,orderNumber,paidPrice,unitPrice,sellerDiscountTotal,itemName,status\n"
+        "1,7_TH,51,3,2.5,-0.5,tea,delivered\n2,7_TH,51,3,2.5,-0.5,tea,delivered\n"
+        "3,8_TH,51,4,3,,jam,delivered\n4,7_TH,52,3,2,,tea,ready_to_ship\n"
+        "5,9_TH,53,5,4,,ham,Package Returned\n6,9_TH,54,5,4,,ham,Lost by 3PL\n",
+    ),
+    (
+        "shein",
+        9,
+        "Número do pedido,Status do pedido,Nome do produto,SKC,Preço do produto,Valor do cupom,"
+        "Desconto de campanha da loja,Receita estimada de mercadorias\nG1,Entregue,tea,s1,5,0.5,0.5,3\n"
+        "G1,Entregue,jam,s2,3,0,0,2\nG2,Enviado,tea,s1,2,0,0,1\nG3,Reembolsado por cliente,ham,s3,4,0,0,3\n",
+    ),
+    (
+        "moka",
+        7,
+        "Receipt Number,Items,Quantity,Gross Sales,Discounts,Net Sales,Event Type\nA1,tea,2,5,1,4,Payment\n"
+        "A1,jam,1,3,0,3,Payment\nA2,tea,1,2,0,2,Payment\nA3,tea,1,0,0,-2,Refund\n",
+    ),
+    (
+        "moka",
+        None,
+        'Receipt Number,Total Collected,Items,Event Type\nA1,8,"tea x 2, jam",Payment\nA2,2,tea,Payment\n',
+    ),
+    (
+        "loyverse",
+        None,
+        'Receipt number,Receipt type,Description\n1-1,Sale,"2 x ""tea"", 1 x jam"\n1-2,Sale,1 x tea\n',
+    ),
+    (
+        "loyverse",
+        10,
+        'Receipt number,Receipt type,Item,Net sales\n1-1,Sale,"""tea""",5\n1-1,Sale,jam,3\n1-2,Sale,tea,2\n',
+    ),
+    (
+        "woocommerce",
+        9,
+        "order_id,status,discount_total,order_total,refunded_total,shipping_items,line_item_1,line_item_2\n"
+        "1,completed,2,12,1,method:Post|total:4,name:tea|product_id:7|quantity:2|total:5.00|meta:,"
+        "name:jam|product_id:8|quantity:1|total:3.00|meta:size=S\n"
+        "2,processing,0,2,0,,name:tea|product_id:7|quantity:1|total:2.00|meta:,\n"
+        "3,failed,0,4,0,,name:ham|product_id:9|quantity:1|total:4.00|meta:,\n",
+    ),
+    (
         "etsy",
         9,
         "Sale Date,Item Name,Quantity,Price,Discount Amount,Item Total,Transaction ID,Order ID\n"
@@ -156,3 +222,19 @@ def test_the_user_overrules_an_export(reading):
 
 def test_a_column_of_events_alone_makes_no_log(reading):
     assert len(reading("order,event,item\n1,wedding,tea\n2,birthday,jam\n").baskets) == 2
+
+
+@pytest.mark.parametrize("sale", ["Payment", "Sale"])
+def test_a_till_that_shares_a_name_and_a_value_with_a_log_is_none(reading, sale):
+    rows = f"1,tea,5,{sale}\n1,jam,3,{sale}\n2,tea,2,{sale}\n3,tea,2,Refund\n4,ham,4,Voided\n"
+    found = reading("bill,item,amount,Event Type\n" + rows)
+    assert (found.plan.export, len(found.baskets), found.ledger.net) == ("", 2, 8)
+
+
+def test_a_reading_with_no_sale_names_the_column_its_values_and_the_export(reading):
+    log = "event_type,session_id,item_name\nview,1,tea\nview,1,jam\ncart,1,jam\nview,2,tea\n"
+    with pytest.raises(
+        InputError, match=r"an event log: each has 'view' or 'cart' under event_type"
+    ) as asked:
+        reading(log)
+    assert [len(reading(log, keep=answer).baskets) for answer in asked.value.choices] == [2, 1, 2]

@@ -79,3 +79,11 @@ def test_a_wrong_encoding_is_refused(reading, encoding):
     with pytest.raises(InputError) as refusal:
         reading(till(["tea", "jam"]), encoding=encoding)
     assert refusal.value.option == "encoding"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [("cp1250", ["Rohlík", "Vepřové"]), ("cp1252", ["Crème", "Pâté"]), ("cp850", ["Käse", "Brötchen"])],
+)
+def test_common_encodings_are_not_lost_to_rare_ones(reading, encoding, names):
+    assert set(reading(till(names).encode(encoding)).baskets.items) == set(names)
