@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from mining.analysis.findings.shortlist import shortlist as shortlist
     from mining.analysis.findings.substitutes import rarely_together as rarely_together
     from mining.analysis.missions.trips import trips as trips
+    from mining.analysis.moves.options import Move as Move
+    from mining.analysis.moves.public import moves as moves
     from mining.analysis.recommendation.evaluation import evaluate as evaluate
     from mining.analysis.recommendation.recommender import Recommender as Recommender
     from mining.analysis.repeating.repeats import repeats as repeats

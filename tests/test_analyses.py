@@ -18,6 +18,7 @@ from mining.measures import COLUMNS
 from tests.harness import ROOT
 
 SAMPLE = ROOT / "data" / "supermarket.parquet"
+TABLES = {name: ROOT / "data" / f"{name}.csv" for name in ("customers", "promotions")}
 SHARED = Settings(
     slice=Slice(weekdays="mon-sat"),
     thresholds=Thresholds(min_count=150, min_confidence=0.3),
@@ -38,6 +39,8 @@ CHOICES = {
     "two_slices": {"two_slices": {"second": Slice(weekdays="sun"), "patterns": "rule"}},
     "suggestions": {"suggestions": {"cart": ["Gin", "Eggs"]}, "also_bought": {"method": "cosine", "top": 4}},
     "also_bought": {"also_bought": {"method": "rules", "top": 2}},
+    "moves": {"moves": {"move": ["Tortilla chips -> Salsa", "Gin -> Limes"], "scale": 4}},
+    "customer_list": {"customer_list": {"bought": ["Spaghetti"], "never": ["Gin"]}},
     "runtime": {"runtime": {"algorithms": ["auto"], "max_length": 2, "seconds": 60}},
 }
 each_analysis = pytest.mark.parametrize("analysis", ANALYSES.values(), ids=ANALYSES)
@@ -45,7 +48,7 @@ each_analysis = pytest.mark.parametrize("analysis", ANALYSES.values(), ids=ANALY
 
 @pytest.fixture(scope="module")
 def sample():
-    return Study(SAMPLE, SHARED)
+    return Study(SAMPLE, SHARED, customers=TABLES["customers"], promotions=TABLES["promotions"])
 
 
 @pytest.fixture
@@ -90,9 +93,10 @@ def flags_of(chosen):
 def test_flags_and_the_settings_file_give_the_table_that_python_gives(study, analysis, tmp_path):
     parts = [getattr(study.settings, part) for part in ("slice", *analysis.parts(study.settings))]
     (file := tmp_path / "settings.json").write_text(study.settings.to_json())
+    tables = [f"--{name}={path}" for name, path in TABLES.items()]
     for way in ([word for part in parts for word in flags_of(part)], ["--settings", str(file)]):
         with pytest.raises(SystemExit, match="0"):
-            main([*command_of(analysis), str(SAMPLE), *way, "-o", str(tmp_path / "table.csv")])
+            main([*command_of(analysis), str(SAMPLE), *tables, *way, "-o", str(tmp_path / "table.csv")])
         assert as_text((tmp_path / "table.csv").read_bytes(), analysis) == expected(study, analysis)
 
 

@@ -38,5 +38,5 @@ def test_every_imported_package_is_declared():
 
 
 def test_libraries_whose_private_parts_are_used_have_an_upper_bound():
-    for name in ("numba", "pyspark", "streamlit"):
+    for name in ("numba", "pyspark", "python-pptx", "streamlit"):
         assert "<" in {bound.operator for bound in DECLARED[name]}, name

@@ -24,6 +24,7 @@ ANALYSES = {
     "compare": lambda _: (PAIR,),
     "compare_slices": lambda _: (Slice(stores="A"),),
     "hot_spots": lambda _: (),
+    "moves": lambda _: (),
     "evaluate": lambda _: (),
     "Recommender": lambda _: (),
 }
