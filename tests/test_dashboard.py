@@ -32,6 +32,8 @@ def test_uploads_give_the_published_rules(tab, public_data, file, support, confi
     assert (rows[0]["consequent"], float(rows[0]["lift"])) == (best[1], pytest.approx(best[2]))
     with tab.go("Network").rerun() as page:
         page.get_by_text("Untangle", exact=True).click()
+    if "Let them in" in tab.text:  # Groceries has shopping bags.
+        tab.click("Let them in")
     assert f"of {rules:,} rules" in tab.text
     assert best[1].split()[0] in tab.page.get_by_test_id("stPlotlyChart").text_content()
 
@@ -60,13 +62,15 @@ def test_users_text_stays_text_on_every_page(tab, tmp_path):
     others = [f"plain {letter}" for letter in "abcdefghijklmnopqrst"]
     with path.open("w", newline="") as file:
         rows = csv.writer(file)
-        rows.writerow(["receipt", "time", "store", "product", "category", "amount", "<b>way</b> *to* pay"])
+        rows.writerow(
+            ["receipt", "time", "store", "product", "category", "amount", "<b>way</b> *to* pay", "customer"]
+        )
         for receipt in range(3000):
             first = 2 * chance.randrange(4)
             when = f"2024-{1 + receipt % 12:02}-{13 + receipt % 15} {8 + receipt % 11:02}:00"
             for item in AWKWARD[first : first + 2] + chance.sample(others, chance.randint(1, 4)):
                 store, way = AWKWARD[receipt % 3 + 1], AWKWARD[receipt % 2 + 2]
-                rows.writerow([receipt, when, store, item, f"<b>{item[0]}</b>", 2.5, way])
+                rows.writerow([receipt, when, store, item, f"<b>{item[0]}</b>", 2.5, way, f"C{receipt % 97}"])
     tab.open().upload(path)
     for page in PAGES:
         text = tab.go(page).text.replace("\u2060", "")
@@ -87,7 +91,8 @@ def test_saved_itemsets_open_without_receipts(tab, tmp_path):
     saved.save(mining.mine_itemsets(baskets, min_count=100), tmp_path / "year.parquet")
     tab.open("rules").upload(tmp_path / "year.parquet").type("Baskets", 300)
     assert f"{len(mining.mine_rules(baskets, min_count=300)):,} rules" in tab.text
-    for page in PAGES:
+    assert not tab.page.get_by_test_id("stTopNavLink").filter(has_text="Customers").count()
+    for page in sorted({*PAGES} - {"Customers"}):
         text = tab.go(page).text
         assert "Something went wrong" not in text, page
         assert ("needs receipts" in text) == (page not in ("Data", "Items", "Library", "Network", "Rules")), (

@@ -16,7 +16,7 @@ def test_visitors_open_and_refresh_a_named_query_and_never_see_the_password(brow
         (tmp_path / ".streamlit").mkdir()
         (tmp_path / ".streamlit/secrets.toml").write_text(
             f'[databases.Tills]\nurl = {json.dumps(url)}\ntable = "sales"\n'
-            f'[databases.Broken]\nurl = {json.dumps(url.replace("ann:", "bob:"))}\ntable = "sales"\n'
+            f'[databases.Broken]\nurl = {json.dumps(url.replace("ann:", "intern7:"))}\ntable = "sales"\n'
         )
         with dashboard(cwd=tmp_path, stderr=errors) as server:
             tab = Tab(browser, server.url).open("items").choose("Data", "Database: Tills")
@@ -25,5 +25,5 @@ def test_visitors_open_and_refresh_a_named_query_and_never_see_the_password(brow
             assert "Tills · 20 baskets" in tab.click("Refresh").text
             text = tab.choose("Data", "Database: Broken").text
             assert "did not give Broken" in text and "Tills · 20 baskets" in text
-            assert not any(secret in tab.page.content() for secret in ("s3cret", "bob"))
-    assert "bob" in log.read_text() and "s3cret" not in log.read_text()
+            assert not any(secret in tab.page.content() for secret in ("s3cret", "intern7"))
+    assert "intern7" in log.read_text() and "s3cret" not in log.read_text()
