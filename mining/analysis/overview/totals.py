@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from mining.analysis.overview.item_tables import categories_beside
 from mining.baskets import Baskets
 from mining.measures import support
 from mining.text.words import counted, money, number, percent
@@ -40,9 +41,7 @@ def item_frequencies(baskets: Baskets) -> pl.DataFrame:
     if baskets.has("amount"):
         amounts = baskets.lines["amount"].fill_null(0).to_numpy()
         table = table.with_columns(sales=np.bincount(baskets.rows.ids, amounts, table.height))
-    for level in baskets.levels:
-        title = f"{level} (category)" if level in table.columns else level
-        table = table.hstack([baskets.catalog[level].alias(title)])
+    table = categories_beside(table, baskets)
     return table.filter(baskets.counts > 0).sort("count", descending=True, maintain_order=True)
 
 
