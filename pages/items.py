@@ -1,4 +1,4 @@
-"""Headline numbers, the commonest items, basket sizes, demand over time, and what goes with one item."""
+"""Headline numbers, the commonest items, their scorecard, demand over time, and what goes with one item."""
 
 import streamlit as st
 
@@ -11,6 +11,10 @@ from mining.analysis.overview.totals import basket_sizes, headlines
 from mining.charts.items import size_plot
 from mining.study import Study
 from mining.text.words import top_of
+
+_PLOTTED = (
+    "The commonest items, less those that rest on too little. An item need not be the cause of its baskets."
+)
 
 
 def overview(study: Study) -> None:
@@ -45,6 +49,18 @@ def all_baskets(study: Study) -> None:
     over_time(study.changed(demand={"of": None}))
 
 
+def scorecard(study: Study) -> None:
+    if study.baskets.has("levels"):
+        forms.control(study, "scorecard", "category", placeholder="All categories", help=None, width=480)
+    found = study.result("scorecard")
+    views.card(study, "scorecard", found, _PLOTTED)
+    (analysis, _), column = study.scope_of("scorecard"), st.column_config
+    looks = {name: column.DateColumn(analysis.heading(name)) for name in ("first_sold", "last_sold")}
+    looks["item"] = column.TextColumn("Item", width=230, pinned=True)
+    show.table(analysis.for_people(found, found.head(show.TABLE_ROWS)), analysis, looks)
+    show.footer(analysis.noun, found, "scorecard")
+
+
 def table(study: Study) -> None:
     views.table(study, "items", study.result("items"), height=520)
 
@@ -55,6 +71,5 @@ if study.has_receipts:
         for headline in study.of_baskets(headlines):
             st.metric(headline.label, plain(headline.value), border=True)
 
-views.tabs(
-    study, "items", {"Overview": overview, "One item": one_item, "Over time": all_baskets, "All items": table}
-)
+tabs = {"Overview": overview, "Scorecard": scorecard, "One item": one_item, "Over time": all_baskets}
+views.tabs(study, "items", tabs | {"All items": table})
