@@ -11,7 +11,6 @@ import numpy as np
 
 from benchmarks import tills
 from mining import Recommender, evaluate
-from mining.analysis.recommendation.methods import METHODS
 from mining.baskets import Baskets
 
 
@@ -45,13 +44,14 @@ def hits() -> None:
         "Complete Journey, product": lambda: tills.complete_journey("product_id"),
         "Online Retail": tills.online_retail,
     }
-    labels = [method.label for method in METHODS.values()]
-    print(f"| Hit rate in 10 | {' | '.join(labels)} | Default over cosine | Default over best sellers |")
-    print("|---" + "|---:" * (len(labels) + 2) + "|")
     for name, read in data.items():
-        rates = dict(evaluate(read()).to_polars().select("method", "hit_rate").rows())
-        leads = [f"{rates['regression'] / rates[other]:.2f}" for other in ("cosine", "best-sellers")]
-        print(f"| {name} | {' | '.join([*(f'{rate:.3f}' for rate in rates.values()), *leads])} |")
+        table = evaluate(read()).to_polars()
+        usual = table.filter(method="regression")["hit_rate"][0]
+        print(f"| {name} | Hit rate in 10 | Times the default | On items new to the customer |")
+        print("|---|---:|---:|---:|")
+        for label, rate, new in table["label", "hit_rate", "new_hit_rate"].rows():
+            print(f"| {label} | {rate:.3f} | {rate / usual:.2f} | {new:.3f} |")
+        print()
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from mining.analysis.recommendation.methods import METHODS
 from mining.analysis.scope import Scope
 from mining.core.options import Many, option, options
 from mining.core.results import Result
+from mining.text.words import counted
 from mining.thresholds import Thresholds
 
 
@@ -25,15 +26,25 @@ class RecommendOptions:
 class FeedOptions:
     """The part `feed` of the settings: what the also-bought table may hold."""
 
-    min_together: int = option(5, "Fewest baskets that a row of the also-bought table may rest on.", ge=1)
+    min_together: int = option(
+        5, "Fewest baskets that a row of the also-bought table may rest on.", label="Fewest baskets", ge=1
+    )
     sold_within: int | None = option(
-        90, "The also-bought table holds only products sold in the data's last so many days.", ge=1
+        90,
+        "The also-bought table holds only products sold in the data's last so many days.",
+        label="Sold in the last days",
+        ge=1,
     )
 
 
 @options
 class CartOptions:
     cart: Many[str] = option((), "An item in the cart.", names_items=True)
+    # Being excluded, the id is written to no settings file, address, study or pin.
+    for_customer: str | None = option(
+        None, "The id of the customer whose cart it is.", exclude=True, repr=False
+    )
+    only_new: bool = option(False, "Suggest only what that customer has never bought.", exclude=True)
 
 
 class _Recommending(Analysis):
@@ -54,22 +65,30 @@ class Suggestions(_Recommending):
     def run(self, scope: Scope) -> Result:
         chosen = scope.chosen(RecommendOptions)
         recommender = scope.derived(_recommender, chosen.method, scope.settings.thresholds, _included(scope))
-        return recommender.suggest(scope.chosen(CartOptions).cart, chosen.top)
+        cart = scope.chosen(CartOptions)
+        return recommender.suggest(cart.cart, chosen.top, customer=cart.for_customer, only_new=cart.only_new)
 
     def remarks(self, scope: Scope, result: Any) -> list[str]:
         return [result.note] if result.note else []
 
 
 class AlsoBought(_Recommending):
-    """Suggest for every item on its own."""
+    """Suggest for every live product on its own."""
 
-    name, title, options, uses = "also_bought", "Also bought", RecommendOptions, ("thresholds", "charges")
+    name, title, options = "also_bought", "Also bought", RecommendOptions
+    uses = ("feed", "thresholds", "charges")
     units = units(ratio="score", count="rank")
 
     def run(self, scope: Scope) -> Result:
-        return scope.derived(
-            _also_bought, scope.chosen(RecommendOptions), scope.settings.thresholds, _included(scope)
-        )
+        chosen = scope.chosen(RecommendOptions), scope.chosen(FeedOptions)
+        return scope.derived(_also_bought, *chosen, scope.settings.thresholds, _included(scope))
+
+    def remarks(self, scope: Scope, result: Any) -> list[str]:
+        feed, lists = scope.chosen(FeedOptions), result.frame["item"].n_unique()
+        rule = f"Each suggestion rests on at least {counted(feed.min_together, 'basket')}"
+        if feed.sold_within and scope.baskets.has("time"):
+            rule += f", and both products were sold in the data's last {counted(feed.sold_within, 'day')}"
+        return [f"Lists for {lists:,} of {counted(len(scope.frequencies), 'item')}. {rule}."]
 
 
 class HitRates(_Recommending):
@@ -77,7 +96,11 @@ class HitRates(_Recommending):
 
     name, title, noun = "evaluate", "How often each method is right", "method"
     uses = ("also_bought", "charges")
-    units = units(count="baskets hits", share="hit_rate hit_rate_low hit_rate_high", ratio="times_baseline")
+    units = units(
+        count="baskets hits new_baskets new_hits",
+        share="hit_rate hit_rate_low hit_rate_high new_hit_rate",
+        ratio="times_baseline",
+    )
 
     def run(self, scope: Scope) -> Result:
         return scope.derived(_evaluated, scope.chosen(RecommendOptions).top, _included(scope))
@@ -108,9 +131,10 @@ def _recommender(scope: Scope, method: str, thresholds: Thresholds | None, inclu
 
 
 def _also_bought(
-    scope: Scope, chosen: RecommendOptions, thresholds: Thresholds | None, included: bool
+    scope: Scope, chosen: RecommendOptions, feed: FeedOptions, thresholds: Thresholds | None, included: bool
 ) -> Result:
-    return scope.derived(_recommender, chosen.method, thresholds, included).also_bought(chosen.top, scope.job)
+    recommender = scope.derived(_recommender, chosen.method, thresholds, included)
+    return recommender.also_bought(chosen.top, scope.job, **vars(feed))
 
 
 ANALYSES = [Suggestions(), AlsoBought(), HitRates()]

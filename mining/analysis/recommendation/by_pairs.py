@@ -46,11 +46,17 @@ class PairScorer:
         _add_partners(carts.starts, carts.ids, counts, self.left, self.right, self.usual, self.head, scores)
         return scores
 
+    def alone(self, first: NDArray[np.int32], second: NDArray[np.int32], both: NDArray[np.int64]) -> Scores:
+        excess = both.astype(np.float32) - self.usual[first] * self.usual[second]
+        weights = self.left[first] * self.right[second] * excess
+        in_head = np.maximum(first, second) < len(self.head)
+        weights[in_head] = self.head[first[in_head], second[in_head]]
+        return weights
+
     def evidence(self, cart: NDArray[np.int32], item: int) -> list[Evidence]:
-        both = self.history.both(np.full(len(cart), item), cart)
-        weights = self.left[cart] * self.right[item] * (both - self.usual[cart] * self.usual[item])
-        if item < len(self.head):
-            weights[cart < len(self.head)] = self.head[cart[cart < len(self.head)], item]
+        items = np.full(len(cart), item, np.int32)
+        both = self.history.both(items, cart)
+        weights = self.alone(cart, items, both)
         order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)]
         return [Evidence(cart[[at]], int(self.history.counts[cart[at]]), int(both[at])) for at in order]
 
@@ -68,11 +74,15 @@ def regression(history: History, job: Job) -> Scorer:
     return replace(PairScorer.of(history, 1 / (history.counts + penalty), 1, usual), head=head)
 
 
+def basket_weights(sizes: NDArray[Any], alone: float) -> NDArray[np.float64]:
+    """One over the root of each basket's size, or `alone` for a single item, scaled so lines average 1."""
+    weights = np.where(sizes > 1, 1 / np.sqrt(np.maximum(sizes, 1)), alone)
+    return weights * (sizes.sum() / max(weights @ sizes, 1))
+
+
 def _weighted_pairs(table: sparse.csr_array, sizes: NDArray[np.float64]) -> Scores:
-    """Pair counts in which a large basket, with its great many pairs, counts for less. Lines average 1."""
-    weights = (sizes > 1) / np.sqrt(np.maximum(sizes, 1))
-    weights *= sizes.sum() / max(weights @ sizes, 1)
-    weighted = sparse.diags_array(weights, dtype=np.float64) @ table
+    """Pair counts in which a large basket, with its great many pairs, counts for less."""
+    weighted = sparse.diags_array(basket_weights(sizes, alone=0), dtype=np.float64) @ table
     return (table.T.tocsr() @ weighted).astype(np.float32).toarray()
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from mining.analysis.recommendation.history import Evidence, History, Scorer, Scores
 from mining.core.compiling import kernel
@@ -42,6 +43,12 @@ class RuleScorer:
         rules = self.antecedents.starts, self.antecedents.ids, self.consequents, self.confidences
         _match_rules(carts.starts, carts.ids, rules, self.by_anchor, self.firsts, scores)
         return scores
+
+    def alone(self, first: NDArray[np.int32], second: NDArray[np.int32], both: NDArray[np.int64]) -> Scores:
+        single, width = np.flatnonzero(self.antecedents.sizes == 1), len(self.firsts) - 1
+        places = self.antecedents.ids[self.antecedents.starts[single]], self.consequents[single]
+        confidences = sparse.csr_array((self.confidences[single], places), (width, width), np.float32)
+        return confidences[first, second] if len(first) else np.zeros(0, np.float32)
 
     def evidence(self, cart: NDArray[np.int32], item: int) -> list[Evidence]:
         rules = np.concatenate([self.by_anchor[self.firsts[a] : self.firsts[a + 1]] for a in cart])

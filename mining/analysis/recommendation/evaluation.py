@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,15 +12,18 @@ from mining.analysis.arguments import check_top, job_for
 from mining.analysis.chance.intervals import share_interval
 from mining.analysis.chance.units import units_of
 from mining.analysis.charges import Charges, charges_in
-from mining.analysis.recommendation.history import History, best_of_many
-from mining.analysis.recommendation.methods import METHODS, method_named
+from mining.analysis.people import Customers
+from mining.analysis.recommendation.history import History, Own, best_of_many
+from mining.analysis.recommendation.methods import METHODS, PERSONAL, WITH_CUSTOMERS, method_named
+from mining.analysis.recommendation.personal import Habits
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.rows import Rows
 from mining.core.sparse import Ints, thinned
 from mining.errors import InputError
-from mining.text.words import counted
+from mining.measures import divide
+from mining.text.words import counted, percent
 
 _LEARNING_SHARE = 0.8
 _MOST_TESTS = 5_000
@@ -35,7 +39,7 @@ class Evaluation(Table):
 def evaluate(
     baskets: Baskets,
     top: int = 10,
-    methods: Iterable[str] = tuple(METHODS),
+    methods: Iterable[str] | None = None,
     seed: int = 0,
     job: Job | None = None,
     *,
@@ -43,12 +47,14 @@ def evaluate(
 ) -> Evaluation:
     """Learn from 80% of `baskets`, hide one item in each of the others, and look for it among `top`.
 
-    The held-out baskets are the latest, when there are times. `methods` are those of `Recommender`, and the
-    best sellers are always among them. `seed` fixes the random choices, and `job` is as in `shortlist`.
-    Unless `include_charges`, a charge or placeholder is neither suggested nor hidden.
+    The held-out baskets are the latest, when there are times. `methods` are those of `Recommender` and, on
+    data with customers, "personal" (the regression, told the customer) and "own-best-sellers". By default all
+    are tried, and the best sellers always are. `seed` fixes the random choices, and `job` is as in
+    `shortlist`. Unless `include_charges`, a charge or placeholder is neither suggested nor hidden.
 
     Columns: `method`, `label`, `baskets`, `hits`, `hit_rate`, `hit_rate_low`, `hit_rate_high` (95% limits),
-    `times_baseline` (hits over those of the best sellers).
+    `times_baseline` (hits over those of the best sellers). Where a known customer had never bought the
+    hidden item: `new_baskets`, `new_hits` and `new_hit_rate`, which are null without customers.
 
     >>> import mining
     >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["tea", "milk"], ["gin", "tonic"]] * 50)
@@ -61,8 +67,7 @@ def evaluate(
         rng = np.random.default_rng(seed)
     except (TypeError, ValueError):
         raise InputError("Write the seed as a whole number of 0 or more, as in seed=1.", "seed") from None
-    names = [methods] if isinstance(methods, str) or not np.iterable(methods) else methods
-    chosen = {name: method_named(name) for name in (*names, "best-sellers")}
+    chosen = _chosen(baskets, methods)
     later, by_time = _held_out(baskets, rng)
     charges, rows = charges_in(baskets, include_charges), baskets.rows
     tests = np.flatnonzero(later & (rows.sizes > 1) & (rows.total((~charges.mask).astype(np.int64)) > 0))
@@ -72,29 +77,76 @@ def evaluate(
     history = History.of(baskets.keep(~later), charges, job)
     carts, hidden = _hide_one(history, tried.rows, charges, rng)
 
+    habits = Habits.of(history) if baskets.has("customer") else None
+    who = habits.numbers_of(tried.info["customer"]) if habits else np.full(len(carts), -1)
     found = np.zeros((len(chosen), len(carts)), np.bool_)
-    for at, method in enumerate(chosen.values()):
-        items, _ = best_of_many(history, method.fit(history, job), carts, top, job)
-        found[at] = (items == hidden[:, None]).any(axis=1)
+    for method in dict.fromkeys(method for _, method in chosen.values()):
+        scorer = METHODS[method].fit(history, job)
+        for at, name in enumerate(chosen):
+            if chosen[name][1] == method:
+                own = _own(name, habits, who) if habits and name in WITH_CUSTOMERS else None
+                items = best_of_many(history, scorer, carts, top, job, own)
+                found[at] = (items == hidden[:, None]).any(axis=1)
     hits, effect = found.sum(axis=1), np.array([_design_effect(row, units_of(tried)) for row in found])
     low, high = share_interval(hits / effect, len(carts) / effect)
     baseline = hits[list(chosen).index("best-sellers")] or np.nan
-    columns = {
-        "method": list(chosen),
-        "label": [method.label for method in chosen.values()],
-        "baskets": len(carts),
+    columns: dict[str, Any] = {
+        "method": pl.Series(list(chosen)),
+        "label": pl.Series(label for label, _ in chosen.values()),
+        "baskets": pl.lit(len(carts), pl.Int64),
         "hits": hits,
         "hit_rate": hits / len(carts),
         "hit_rate_low": low,
         "hit_rate_high": high,
         "times_baseline": hits / baseline,
+        **_on_new_items(found, habits, who, hidden),
     }
     sentence = (
         f"Each method learned from {counted(len(history.baskets), 'basket')}. Then one item was hidden in "
         f"each of {len(carts):,} {'later' if by_time else 'other'} ones. "
         f"A hit is finding that item among {counted(top, 'suggestion')}."
     )
-    return Evaluation(pl.DataFrame(columns).fill_nan(None), sentence)
+    if (known := int((who >= 0).sum())) > 0:
+        sentence += (
+            f" In {percent(known / len(who))} of those baskets ({known:,}) the customer was known before."
+        )
+    return Evaluation(pl.select(**columns).fill_nan(None), sentence)
+
+
+def _chosen(baskets: Baskets, methods: Iterable[str] | None) -> dict[str, tuple[str, str]]:
+    """For each name, its label and the method that is fitted for it."""
+    if methods is None:
+        personal = baskets.has("customer") and len(Customers.of(baskets))
+        methods = [*METHODS, *(WITH_CUSTOMERS if personal else ())]
+    names = [methods] if isinstance(methods, str) or not np.iterable(methods) else methods
+    chosen = {}
+    for name in (*names, "best-sellers"):
+        if isinstance(name, str) and name in WITH_CUSTOMERS:
+            baskets.require("customer")
+            chosen[name] = WITH_CUSTOMERS[name]
+        else:
+            label = method_named(name).label
+            chosen[name] = label, name
+    return chosen
+
+
+def _own(name: str, habits: Habits, who: Ints) -> Own:
+    if name == PERSONAL:
+        return lambda places, carts: habits.scores(who[places], carts)
+    counts = habits.counts(who)
+    return lambda places, _: counts[places].toarray()
+
+
+def _on_new_items(found: NDArray[np.bool_], habits: Habits | None, who: Ints, hidden: Ints) -> dict[str, Any]:
+    """Reminding people of what they always buy is easy, so hits on what they never had are told apart."""
+    if habits is None or (who < 0).all():
+        nothing = pl.lit(None, pl.Int64)
+        return {"new_baskets": nothing, "new_hits": nothing, "new_hit_rate": nothing.cast(pl.Float64)}
+    new, sold = who >= 0, np.flatnonzero(hidden < len(habits.history.ids))
+    if len(sold):
+        new[sold] &= habits.counts(who)[sold, hidden[sold]] == 0
+    hits, baskets = found[:, new].sum(axis=1), int(new.sum())
+    return {"new_baskets": pl.lit(baskets, pl.Int64), "new_hits": hits, "new_hit_rate": divide(hits, baskets)}
 
 
 def _design_effect(hits: NDArray[np.bool_], units: list[Ints]) -> float:

@@ -4,6 +4,7 @@ Items are numbered by popularity here, the best seller first, so that ties go to
 items that get the full regression are a prefix.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -13,12 +14,14 @@ from scipy import sparse
 
 from mining.analysis.charges import Charges
 from mining.baskets import Baskets
-from mining.core.compiling import kernel
+from mining.core.compiling import inline, kernel
 from mining.core.job import Job
 from mining.core.rows import Rows
 from mining.search.pairs import pairs_that_fit
 
 Scores = NDArray[np.float32]
+# For a run of carts, given by their places and as rows: what to add to their scores.
+Own = Callable[[slice, Rows], NDArray[Any]]
 
 _BATCH_SCORES = 2_000_000
 
@@ -75,13 +78,23 @@ class Scorer(Protocol):
     def scores(self, carts: Rows) -> Scores:
         """`scores[cart, item]`. It is positive only where there is `evidence`."""
 
+    def alone(self, first: NDArray[np.int32], second: NDArray[np.int32], both: NDArray[np.int64]) -> Scores:
+        """The score of each `second` for a cart of just its `first`, given the baskets that hold `both`."""
+
     def evidence(self, cart: NDArray[np.int32], item: int) -> list[Evidence]:
         """What adds to the score of an item, the most first."""
 
 
-def best(history: History, scorer: Scorer, carts: Rows, top: int) -> tuple[NDArray[np.int32], Scores]:
-    """Each cart's `top` items and their scores, best first. Where the range runs out, the item is -1."""
+def best(
+    history: History, scorer: Scorer, carts: Rows, top: int, own: NDArray[Any] | None = None
+) -> tuple[NDArray[np.int32], Scores]:
+    """Each cart's `top` items and their scores, best first. Where the range runs out, the item is -1.
+
+    `own[cart, item]` is added to the scores, for what the cart's customer tends to buy.
+    """
     scores = scorer.scores(carts)
+    if own is not None:
+        scores += own
     scores[carts.owners, carts.ids] = -np.inf
     scores[:, history.withheld] = -np.inf
     shape = len(carts), min(top, scores.shape[1])
@@ -92,29 +105,34 @@ def best(history: History, scorer: Scorer, carts: Rows, top: int) -> tuple[NDArr
 
 
 def best_of_many(
-    history: History, scorer: Scorer, carts: Rows, top: int, job: Job
-) -> tuple[NDArray[np.int32], Scores]:
-    """`best`, for a few carts at a time so that their scores take little memory."""
+    history: History, scorer: Scorer, carts: Rows, top: int, job: Job, own: Own | None = None
+) -> NDArray[np.int32]:
+    """The items of `best`, for a few carts at a time so that their scores take little memory."""
     step = max(_BATCH_SCORES // max(len(history.ids), 1), 1)
 
-    def batch(first: int) -> tuple[NDArray[np.int32], Scores]:
+    def batch(first: int) -> NDArray[np.int32]:
         starts = carts.starts[first : first + step + 1]
-        return best(history, scorer, Rows(starts - starts[0], carts.ids[starts[0] : starts[-1]]), top)
+        some = Rows(starts - starts[0], carts.ids[starts[0] : starts[-1]])
+        return best(history, scorer, some, top, own(slice(first, first + step), some) if own else None)[0]
 
-    items, scores = zip(*job.map("Suggesting", batch, range(0, max(len(carts), 1), step)), strict=True)
-    return np.concatenate(items), np.concatenate(scores)
+    return np.concatenate(job.map("Suggesting", batch, range(0, max(len(carts), 1), step)))
 
 
 @kernel
 def _keep_best(scores: Any, items: Any, kept: Any) -> None:
-    last = items.shape[1] - 1
     for cart in range(len(scores)):
         row, bar = scores[cart], -np.inf
         for item in range(len(row)):
             if row[item] > bar:
-                place = last
-                while place and row[item] > kept[cart, place - 1]:
-                    items[cart, place], kept[cart, place] = items[cart, place - 1], kept[cart, place - 1]
-                    place -= 1
-                items[cart, place], kept[cart, place] = item, row[item]
-                bar = kept[cart, last]
+                insert(items[cart], kept[cart], item, row[item])
+                bar = kept[cart, -1]
+
+
+@inline
+def insert(entries: Any, scores: Any, entry: int, score: float) -> None:
+    """Put an entry into a list that stands best first, behind its equals. The last one drops out."""
+    place = len(entries) - 1
+    while place and score > scores[place - 1]:
+        entries[place], scores[place] = entries[place - 1], scores[place - 1]
+        place -= 1
+    entries[place], scores[place] = entry, score

@@ -50,6 +50,14 @@ METHODS = {
 }
 
 
+# What `evaluate` also tries on data with customers: a label, and the method that their history is added to.
+PERSONAL, OWN_BEST_SELLERS = "personal", "own-best-sellers"
+WITH_CUSTOMERS = {
+    PERSONAL: ("Regression, personal", "regression"),
+    OWN_BEST_SELLERS: ("Their own best sellers", "best-sellers"),
+}
+
+
 def method_named(name: str) -> Method:
     if not isinstance(name, str) or name not in METHODS:
         raise InputError(

@@ -1,15 +1,17 @@
-"""Why an item is suggested: something in the cart makes it likelier, or else it simply sells."""
+"""Why an item is suggested: the customer buys it, the cart makes it likelier, or it simply sells."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from mining.analysis.overview.days import NO_DAY, as_date
 from mining.analysis.recommendation.history import Evidence, History
 from mining.measures import confidence, lift, support
+from mining.text.periods import day_words
 from mining.text.rules import sentence
 from mining.text.words import counted, percent
 
-CART, POPULAR = "cart", "popular"
+CUSTOMER, CART, POPULAR = "customer", "cart", "popular"
 
 # To be the reason, a part of the cart must raise the item's rate this much, and by this many deviations.
 _LEAST_LIFT, _LEAST_DEVIATIONS = 1.1, 1.645
@@ -18,7 +20,7 @@ _WELL_SOLD = 0.02
 
 
 class Reason(NamedTuple):
-    """`because` is the sentence, the next three are its figures, and `reason` is `CART` or `POPULAR`."""
+    """`because` is the sentence, the next three are its figures, and `reason` is its kind."""
 
     because: str
     baskets: int
@@ -47,3 +49,11 @@ def explain(history: History, names: list[str], item: int, evidence: list[Eviden
     opening = "Sells well in general" if share >= _WELL_SOLD else "For its general sales only"
     words = f"{opening}: {percent(share)} of all {counted(n, 'basket')} hold {names[item]}."
     return Reason(words, sold, share, 1.0, POPULAR)
+
+
+def own(history: History, item: int, bought: int, baskets: int, last: int) -> Reason:
+    """The customer `bought` the item in so many of their `baskets`, most recently on the day `last`."""
+    times = float(lift(n=len(history.baskets), a=baskets, b=int(history.counts[item]), ab=bought))
+    when = "" if last == NO_DAY else f", {'last ' if bought > 1 else ''}on {day_words(as_date(last))}"
+    where = f"{bought:,} of their {baskets:,} baskets" if baskets > 1 else "their only basket"
+    return Reason(f"This customer bought it in {where}{when}.", bought, bought / baskets, times, CUSTOMER)

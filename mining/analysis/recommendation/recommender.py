@@ -3,8 +3,8 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from numbers import Integral
 
 import numpy as np
 import polars as pl
@@ -14,16 +14,16 @@ from mining.analysis.arguments import check_top, job_for
 from mining.analysis.charges import charges_in
 from mining.analysis.recommendation import reasons
 from mining.analysis.recommendation.by_rules import matching_rules
-from mining.analysis.recommendation.history import History, best, best_of_many
+from mining.analysis.recommendation.feed import feed
+from mining.analysis.recommendation.history import History, Scores, best
 from mining.analysis.recommendation.methods import method_named
+from mining.analysis.recommendation.personal import Habits
 from mining.baskets import Baskets
 from mining.core.arguments import expect
 from mining.core.job import Job
 from mining.core.results import Table
 from mining.core.rows import Rows
-from mining.core.sparse import singles
 from mining.errors import InputError
-from mining.measures import confidence, lift
 from mining.reading.values.spelling import name_key
 from mining.text.words import listed
 from mining.thresholds import Thresholds
@@ -45,14 +45,20 @@ class UnknownItems(UserWarning):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Suggestions(Table):
-    """A row per suggestion, and the names in the cart that were `unknown`."""
+    """A row per suggestion, the cart's `unknown` names, and whether the customer is a `stranger`."""
 
     unknown: tuple[str, ...] = ()
+    stranger: bool = False
 
     @property
     def note(self) -> str:
-        """What was left out of the cart, or nothing."""
-        return f"Left out, as no basket holds it: {listed(map(repr, self.unknown))}." if self.unknown else ""
+        """What was left out of the cart and whether the customer was, or nothing."""
+        lines = (
+            [f"Left out, as no basket holds it: {listed(map(repr, self.unknown))}."] if self.unknown else []
+        )
+        if self.stranger:
+            lines.append("No known customer has that id, so these suggestions are for anyone.")
+        return " ".join(lines)
 
 
 class Recommender:
@@ -94,14 +100,21 @@ class Recommender:
     @property
     def nbytes(self) -> int:
         pairs = self._history.together
-        return pairs.data.nbytes + pairs.indices.nbytes + self._scorer.nbytes + 200 * len(self._names)
+        # The customers' habits are worked out on first use, but counted from the start.
+        rest = 200 * len(self._names) + 24 * len(self._history.baskets)
+        return pairs.data.nbytes + pairs.indices.nbytes + self._scorer.nbytes + rest
 
-    def suggest(self, cart: Iterable[str] = (), top: int = 10) -> Suggestions:
+    def suggest(
+        self, cart: Iterable[str] = (), top: int = 10, *, customer: object = None, only_new: bool = False
+    ) -> Suggestions:
         """The `top` additions to a `cart` of item names. Best sellers fill places that it says nothing about.
 
+        Given the id of a `customer`, what they tend to buy counts too, and `only_new` leaves out all that
+        they have bought. An unknown id gets the cart's suggestions, and the result's `note` says so.
         Unknown items are left out, named in the result and reported by an `UnknownItems` warning.
         Columns: `item`, `score`, `because`, the `count`, `confidence` and `lift` behind that sentence, and
-        `reason`: "cart" if something in the cart makes the item likelier, and else "popular".
+        `reason`: "customer" if their own purchases speak most for the item, "cart" if something in the cart
+        makes it likelier, and else "popular". With a customer, also `new_to_customer`.
 
         >>> import mining
         >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
@@ -114,52 +127,79 @@ class Recommender:
             raise InputError("Write one cart as a list of item names, as in suggest(['Pasta', 'Milk']).")
         found = {name: self._find(name) for name in map(str, names)}
         held = np.unique(np.array([at for at in found.values() if at is not None], np.int32))
-        items, scores = (
-            part[0] for part in best(self._history, self._scorer, Rows.from_lists([held.tolist()]), top)
-        )
-        rows = [
-            self._suggestion(held, item, score)
-            for item, score in zip(items, scores, strict=True)
-            if item >= 0
-        ]
+        number = self._customer(customer, expect(only_new, bool, "Write only_new=True, or leave it out."))
+        table = self._general(held, top) if number < 0 else self._personal(held, top, number, only_new)
+        if stranger := customer is not None and number < 0:
+            table = table.with_columns(new_to_customer=True)
         unknown = tuple(name for name, at in found.items() if at is None)
-        suggestions = Suggestions(pl.DataFrame(rows, _SCHEMA, orient="row"), unknown)
         if unknown:
-            warnings.warn(suggestions.note, UnknownItems, stacklevel=2)
-        return suggestions
+            warnings.warn(Suggestions(table, unknown).note, UnknownItems, stacklevel=2)
+        return Suggestions(table, unknown, stranger)
 
-    def also_bought(self, top: int = 5, job: Job | None = None) -> Table:
-        """For every item, the `top` suggestions for it alone, with no best sellers to fill places.
+    def also_bought(
+        self, top: int = 5, job: Job | None = None, *, min_together: int = 5, sold_within: int | None = 90
+    ) -> Table:
+        """For every product, the `top` suggestions for it alone, with no best sellers to fill places.
 
-        `job` is as in `shortlist`.
+        Each row rests on at least `min_together` baskets, of three customers or more. Both of its products
+        were sold in the data's last `sold_within` days, unless that is None. Of products that share a code,
+        the one that sold most in those days stands for it. `job` is as in `shortlist`.
         Columns: `item`, `rank`, `also_bought`, `score`, `count`, `confidence`, `lift`, `reason`.
 
         >>> import mining
-        >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["pasta", "sauce"], ["milk"], ["milk"]])
+        >>> baskets = mining.Baskets.from_lists([["pasta", "sauce"], ["milk"]] * 5 + [["milk", "pasta"]])
         >>> mining.Recommender(baskets).also_bought().to_polars().select("item", "also_bought").rows()
         [('pasta', 'sauce'), ('sauce', 'pasta')]
         """
         check_top(top)
-        history, n = self._history, len(self._history.baskets)
-        carts = singles(np.arange(len(history.ids)))
-        items, scores = best_of_many(history, self._scorer, carts, top, job_for(history.baskets, job))
-        scores[history.withheld] = 0
-        first, place = np.nonzero(scores > 0)
-        second = items[first, place]
-        both = history.both(first, second)
-        linked = reasons.raises(n, history.counts[first], history.counts[second], both)
-        names = history.baskets.names.gather(history.ids)
-        columns = {
-            "item": names.gather(first),
-            "rank": place + 1,
-            "also_bought": names.gather(second),
-            "score": scores[first, place].astype(np.float64),
-            "count": both,
-            "confidence": confidence(a=history.counts[first], ab=both),
-            "lift": lift(n=n, a=history.counts[first], b=history.counts[second], ab=both),
-            "reason": pl.Series([reasons.POPULAR, reasons.CART]).gather(linked.astype(np.int8)),
-        }
-        return Table(pl.DataFrame(columns))
+        work = partial(feed, self._history, self._scorer, top, min_together, sold_within)
+        return Table(job_for(self._history.baskets, job).run("Suggesting", work))
+
+    @cached_property
+    def _habits(self) -> Habits:
+        return Habits.of(self._history)
+
+    def _customer(self, id: object, only_new: bool) -> int:
+        """A customer's number, or -1 for nobody or a stranger. No message repeats the id."""
+        if id is None:
+            if only_new:
+                raise InputError("Name a customer, to be suggested only what is new to them.", "only_new")
+            return -1
+        if not isinstance(id, str | Integral):
+            raise InputError("Write one customer's id, as in customer='C104'.")
+        return int(self._habits.numbers_of(pl.Series([str(id).strip()]))[0])
+
+    def _ranked(
+        self, cart: NDArray[np.int32], top: int, own: Scores | None = None
+    ) -> list[tuple[int, float]]:
+        (items,), (scores,) = best(self._history, self._scorer, Rows.from_lists([cart.tolist()]), top, own)
+        return [(item, score) for item, score in zip(items, scores, strict=True) if item >= 0]
+
+    def _general(self, cart: NDArray[np.int32], top: int) -> pl.DataFrame:
+        rows = []
+        for item, score in self._ranked(cart, top):
+            reason = self._reason(cart, item, score)
+            rows.append((self._names[item], score if len(cart) else reason.confidence, *reason))
+        return pl.DataFrame(rows, _SCHEMA, orient="row")
+
+    def _personal(self, cart: NDArray[np.int32], top: int, customer: int, only_new: bool) -> pl.DataFrame:
+        habits, who, carts = self._habits, np.array([customer]), Rows.from_lists([cart.tolist()])
+        own, counts = habits.scores(who, carts), habits.counts(who).toarray()[0]
+        if only_new:
+            own[0, counts > 0] = -np.inf
+        added, by_cart = own[0], self._scorer.scores(carts)[0]
+        baskets, last = len(habits.baskets_of(customer)), habits.last_bought(customer)
+        rows = []
+        for item, score in self._ranked(cart, top, own):
+            reason = self._reason(cart, item, by_cart[item])
+            if counts[item] and (added[item] >= by_cart[item] or reason.reason != reasons.CART):
+                reason = reasons.own(self._history, item, int(counts[item]), baskets, last[item])
+            rows.append((self._names[item], score, *reason, not counts[item]))
+        return pl.DataFrame(rows, _SCHEMA | {"new_to_customer": bool}, orient="row")
+
+    def _reason(self, cart: NDArray[np.int32], item: int, score: float) -> reasons.Reason:
+        evidence = self._scorer.evidence(cart, item) if score > 0 else []
+        return reasons.explain(self._history, self._names, item, evidence)
 
     def _find(self, name: str) -> int | None:
         return (
@@ -172,8 +212,3 @@ class Recommender:
         return {
             key: at for at, key in reversed([*enumerate(name_key(pl.Series(self._names, dtype=pl.String)))])
         }
-
-    def _suggestion(self, cart: NDArray[np.int32], item: int, score: float) -> tuple[Any, ...]:
-        evidence = self._scorer.evidence(cart, item) if score > 0 else []
-        reason = reasons.explain(self._history, self._names, item, evidence)
-        return self._names[item], score if len(cart) else reason.confidence, *reason

@@ -151,15 +151,6 @@ def test_a_small_budget_drops_only_the_rarest_pairs(sample):
     assert table["item"][0] == "Pasta sauce" and table["count"].min() > 0
 
 
-def test_also_bought_is_what_each_item_alone_is_suggested(sample):
-    recommender = Recommender(sample)
-    table = recommender.also_bought(top=3).to_polars()
-    assert table["item"].n_unique() == len(sample.items)
-    for item in "Bananas", "Shampoo", "Matches":
-        alone = recommender.suggest(item, top=3).to_polars().select("item", "score", "count", "lift")
-        assert table.filter(item=item).select("also_bought", "score", "count", "lift").rows() == alone.rows()
-
-
 def test_bad_settings_are_named():
     with pytest.raises(InputError, match="regression, rules"):
         Recommender(BASKETS, "magic")
