@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from mining.analysis.chance.units import customers_of, numbered
-from mining.baskets import Baskets, merge_lines
+from mining.baskets import Baskets, merge_lines, sum_lines
 from mining.core.rows import Rows
 from mining.core.sparse import incidence
 from mining.slices import Slice
@@ -101,6 +101,20 @@ def plant_spots(baskets: Baskets, seed: int, share: float) -> tuple[Baskets, set
     )
     links = [(a, b, share * one.select(baskets)) for (a, b), one in zip(chosen, slices, strict=True)]
     return _linked(baskets, links, random), {frozenset(baskets.names.gather(pair)) for pair in chosen}
+
+
+def doubled(baskets: Baskets, item: str, during: Slice, seed: int) -> Baskets:
+    """Each line of an item in the slice is copied to another basket there, if enough are left without it."""
+    inside, owners, ids = during.select(baskets), baskets.rows.owners, baskets.rows.ids
+    lines = np.flatnonzero((ids == baskets.ids_of([item])[0]) & inside[owners])
+    without = np.setdiff1d(np.flatnonzero(inside), owners[lines])
+    takers = np.random.default_rng(seed).permutation(without)[: len(lines)]
+    lines = np.append(np.arange(len(ids)), lines[: len(takers)])
+    rows, entries = merge_lines(np.append(owners, takers), ids[lines], len(baskets))
+    figures = (
+        sum_lines(baskets.lines[lines], entries, len(rows.ids)) if baskets.lines.width else baskets.lines
+    )
+    return replace(baskets, rows=rows, lines=figures)
 
 
 def forked(baskets: Baskets, seed: int, forks: int = 10) -> Baskets:

@@ -1,0 +1,1 @@
+"""Every claim of significance, tried on real data from which the effect has been removed; then its power."""
