@@ -1,6 +1,5 @@
 """Links between items. Shuffling items between baskets keeps sizes and counts, and breaks every link."""
 
-
 import numpy as np
 
 import mining

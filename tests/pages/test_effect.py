@@ -17,7 +17,9 @@ def test_it_opens_on_a_promotion_of_the_table_and_offers_the_others(open_page):
     assert "Sales of Ground coffee rose by" in words(page) and "The rest of the category" in words(page)
     listed = control(page.selectbox, "Promotion")
     listed.select(next(one for one in listed.options if "pizza" in one)).run()
-    assert settings_of(page).effect.during == Slice("2024-10-07", "2024-10-20", stores=["Northgate", "Riverside"])
+    assert settings_of(page).effect.during == Slice(
+        "2024-10-07", "2024-10-20", stores=["Northgate", "Riverside"]
+    )
     assert "Sales of Frozen pizza rose by" in words(page) and "4 other stores" in words(page)
 
 

@@ -25,7 +25,7 @@ from mining.search.counting import by_anchor, equal_parts, holders_of
 
 # A unit has four totals: its hits and trials in one group, and its hits and trials in all the groups.
 # These products of two are kept for each group. Summed over the groups, three of them give the other three.
-_PRODUCTS = [(0, 0), (0, 1), (1, 1), (0, 2), (0, 3), (1, 2), (1, 3)]
+PRODUCTS = [(0, 0), (0, 1), (1, 1), (0, 2), (0, 3), (1, 2), (1, 3)]
 _SUMMED = {(2, 2): (0, 2), (2, 3): (0, 3), (3, 3): (1, 3)}
 _STAGE = "Counting by customer and day"
 
@@ -41,7 +41,7 @@ class Shares(NamedTuple):
 class Moments:
     """For one kind of unit. Moments of parts of the data add up, if no unit lies in two parts."""
 
-    # [pattern, group, figure]: hits, trials, then the sums of `_PRODUCTS`.
+    # [pattern, group, figure]: hits, trials, then the sums of `PRODUCTS`.
     sums: Floats
     # [pattern, 1]: the number of units with a trial.
     units: Floats
@@ -50,7 +50,7 @@ class Moments:
     def of(cls, hits: NDArray[Any], trials: NDArray[Any]) -> Self:
         """Those of one pattern, from its totals as [unit, group]. They may be any amounts, such as sales."""
         totals = hits, trials, hits.sum(axis=1, keepdims=True), trials.sum(axis=1, keepdims=True)
-        figures = np.broadcast_arrays(hits, trials, *(totals[a] * totals[b] for a, b in _PRODUCTS))
+        figures = np.broadcast_arrays(hits, trials, *(totals[a] * totals[b] for a, b in PRODUCTS))
         return cls(np.sum(figures, axis=1).T[None], np.array([[np.count_nonzero(totals[3])]], np.float64))
 
     @classmethod
@@ -90,7 +90,7 @@ class Moments:
 
     @cached_property
     def _products(self) -> dict[tuple[int, int], Floats]:
-        kept = dict(zip(_PRODUCTS, np.moveaxis(self.sums[..., 2:], 2, 0).copy(), strict=True))
+        kept = dict(zip(PRODUCTS, np.moveaxis(self.sums[..., 2:], 2, 0).copy(), strict=True))
         ones = np.ones((self.sums.shape[1], 1))
         return kept | {product: kept[part] @ ones for product, part in _SUMMED.items()}
 
@@ -139,7 +139,7 @@ def moments(
 def _way(units: Ints, groups: Ints, n_groups: int, shares: Shares) -> _Way:
     kept, n_units = groups >= 0, int(units.max(initial=0)) + 1
     keys = units[kept] * np.int64(n_groups) + groups[kept]
-    sums = np.zeros((len(shares.items), n_groups, 2 + len(_PRODUCTS)))
+    sums = np.zeros((len(shares.items), n_groups, 2 + len(PRODUCTS)))
     with_trials = np.zeros((len(shares.items), 1))
     if shares.among is None:
         # These sums of trials alone are the same for every pattern.
