@@ -3,9 +3,9 @@
 import argparse
 
 from benchmarks import nulls
-from benchmarks.nulls import comparison, effects, findings
+from benchmarks.nulls import comparison, effects, findings, moves
 
-PARTS = {one.__name__: one for module in (comparison, findings, effects) for one in module.EXPERIMENTS}
+PARTS = {one.__name__: one for module in (comparison, findings, moves, effects) for one in module.EXPERIMENTS}
 
 
 def main() -> None:

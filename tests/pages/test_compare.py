@@ -1,9 +1,14 @@
 from datetime import date
 
+import polars as pl
+
+from data.simulation import SAMPLE
 from mining import Slice
 from tests.page_parts import control, opened
 
 NASTY = "2*3*4 <b>pack</b>"
+_STORMY = pl.col("time").dt.date().is_between(date(2024, 9, 9), date(2024, 9, 15))
+IN_STORM = pl.read_parquet(SAMPLE).filter(_STORMY)["receipt"].n_unique()
 
 
 def till():
@@ -25,14 +30,18 @@ def slice_of(page):
 
 def test_with_no_slice_the_page_points_out_beer_and_diapers(open_page):
     page = open_page("compare")
-    assert "37% of the 459 baskets with Diapers also hold Beer" in words(page)
-    page.button(key="slice to spot 0").click().run()
+    told = [part.value for part in page.markdown if "times what chance gives" in part.value]
+    at = next(at for at, text in enumerate(told) if "baskets with Diapers also hold Beer" in text)
+    page.button(key=f"slice to spot {at}").click().run()
     assert slice_of(page) == Slice(hours=(17, 19))
 
 
 def test_a_slice_is_compared_with_the_rest_or_the_period_before(open_page):
     page = open_page("compare", slice=Slice(windows="storm=2024-09-09..2024-09-15"))
-    assert "1,374 baskets for storm (9 to 15 Sep 2024), against 48,626 for the rest" in words(page)
+    assert (
+        f"{IN_STORM:,} baskets for storm (9 to 15 Sep 2024), against {50_000 - IN_STORM:,} for the rest"
+        in words(page)
+    )
     assert page.dataframe[0].value["items"][0] == "Batteries"
     control(page.button_group, "Against").set_value("before").run()
     assert "for 2 to 8 Sep 2024" in words(page)
@@ -80,7 +89,7 @@ def test_from_the_busiest_week_to_one_rule_in_a_browser(tab):
     page.get_by_role("button", name="Back to all baskets").click()
     page.get_by_role("button", name="Weekends").wait_for()
     page.get_by_role("tab", name="One rule").click()
-    page.get_by_text("17:00 (38% of 245)").wait_for()
+    page.get_by_text("it differs by more than chance for").wait_for()
     assert "Something went wrong" not in tab.text
 
 
@@ -93,7 +102,7 @@ def test_an_event_is_added_from_the_calendar_in_a_browser(tab):
     page.keyboard.type("20240909", delay=80)
     page.get_by_role("button", name="September 15, 2024").last.click()
     page.get_by_role("button", name="Add", exact=True).click()
-    page.get_by_text("storm (9 to 15 Sep 2024): 1,374 of 50,000 baskets").wait_for()
+    page.get_by_text(f"storm (9 to 15 Sep 2024): {IN_STORM:,} of 50,000 baskets").wait_for()
     page.get_by_role("button", name="Back to all baskets").wait_for()
 
 

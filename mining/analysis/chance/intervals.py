@@ -54,6 +54,22 @@ def ratio_interval(hits: Floats, trials: Floats, widening: Any = 1) -> tuple[Flo
         )
 
 
+def lift_interval(
+    counts: Floats, n: Floats, of_confidence: Floats, of_right: Floats
+) -> tuple[Floats, Floats]:
+    """Lift is the right side's share among the left side's baskets, over its share among all `n`.
+
+    `counts` are those of the left, the right and both. Each of the two shares has its own widening. That of
+    the second counts by its part in the variance, which is all of it for a rule that nearly always holds.
+    """
+    left, right, both = counts
+    a, b, ab, total = left + 0.5, right + 0.5, both + 0.5, n + 0.5
+    variance = 1 / ab - 1 / a - 1 / b + 2 * ab / (a * b) - 1 / total
+    part = np.clip((1 / b - 1 / total) / np.maximum(variance, 1e-12), 0, 1)
+    widening = of_confidence + part * np.maximum(of_right - of_confidence, 0)
+    return ratio_interval(np.array([both, right, both]), np.array([left, n, left]), widening)
+
+
 def differ_p(
     hits: Any, trials: Any, other_hits: Any, other_trials: Any, clumping: Clumping | None = None
 ) -> Floats:

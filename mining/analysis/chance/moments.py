@@ -103,9 +103,11 @@ class _Way(NamedTuple):
     # The sums of `Moments`.
     sums: Floats
     units: Floats
-    # If every basket is a trial, the baskets by [cell or unit], and by [unit, group]. Otherwise 0, and empty.
+    # By [cell or unit], if every basket is a trial and otherwise 0: its baskets, and a unit's first cell.
     sizes: Floats
-    spread: Floats
+    firsts: Ints
+    # By [cell].
+    groups: Ints
 
 
 def moments(
@@ -141,20 +143,21 @@ def _way(units: Ints, groups: Ints, n_groups: int, shares: Shares) -> _Way:
     keys = units[kept] * np.int64(n_groups) + groups[kept]
     sums = np.zeros((len(shares.items), n_groups, 2 + len(PRODUCTS)))
     with_trials = np.zeros((len(shares.items), 1))
+    # Only the cells that occur are numbered, since there may be thousands of groups.
+    occurring, cells, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    owners, cell_groups = np.divmod(occurring, n_groups)
+    sizes, firsts = np.zeros(len(occurring) + n_units), np.zeros(len(occurring) + n_units + 1, np.int64)
     if shares.among is None:
+        of_unit = np.bincount(owners, counts, n_units)
         # These sums of trials alone are the same for every pattern.
-        spread = np.bincount(keys, minlength=n_units * n_groups).reshape(-1, n_groups).astype(np.float64)
-        of_unit = spread.sum(axis=1)
-        sums[..., [1, 4, 8]] = np.array([spread.sum(axis=0), (spread**2).sum(axis=0), of_unit @ spread]).T
+        for column, figures in (1, counts), (4, counts**2), (8, counts * of_unit[owners]):
+            sums[..., column] = np.bincount(cell_groups, figures, n_groups)
         with_trials[:] = np.count_nonzero(of_unit)
-        cells, sizes = keys, np.append(spread, of_unit)
-    else:
-        # Only the cells that occur are numbered, since there may be thousands of groups.
-        occurring, cells = np.unique(keys, return_inverse=True)
-        sizes, spread = np.zeros(len(occurring) + n_units), np.zeros((n_units, 0))
+        sizes[:] = np.append(counts, of_unit)
+        firsts[len(occurring) :] = np.searchsorted(owners, np.arange(n_units + 1))
     places = np.zeros((len(groups), 3), np.uint32)
     places[kept] = np.column_stack([cells, units[kept] + len(sizes) - n_units, groups[kept]])
-    return _Way(places, sums, with_trials, sizes, spread)
+    return _Way(places, sums, with_trials, sizes, firsts, cell_groups)
 
 
 @kernel
@@ -237,7 +240,6 @@ def _add(way: Any, places: Any, pattern: int, hits: Any, trials: Any, tally: Any
     for basket in hits:
         tally[places[basket, 0], 0] += 1
         tally[places[basket, 1], 0] += 1
-    first_unit = np.uint64(len(tally) - len(way.spread))
     for basket in hits:
         cell, unit, group = places[basket, 0], places[basket, 1], places[basket, 2]
         sums[group, 0] += 1
@@ -245,8 +247,8 @@ def _add(way: Any, places: Any, pattern: int, hits: Any, trials: Any, tally: Any
         sums[group, 3] += tally[cell, 1]
         sums[group, 5] += tally[unit, 0]
         sums[group, 6] += tally[unit, 1]
-        for other in range(way.spread.shape[1]):
-            sums[other, 7] += way.spread[unit - first_unit, other]
+        for other in range(way.firsts[unit], way.firsts[unit + 1]):
+            sums[way.groups[other], 7] += way.sizes[other]
     for basket in trials:
         cell, unit, group = places[basket, 0], places[basket, 1], places[basket, 2]
         sums[group, 1] += 1

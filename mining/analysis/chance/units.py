@@ -6,21 +6,20 @@ A household buys the same things week after week, and a day's weather or offer t
 import numpy as np
 import polars as pl
 
-from mining.analysis.people import Customers
 from mining.baskets import Baskets
 from mining.core.sparse import Ints
 
 
 def units_of(baskets: Baskets) -> list[Ints]:
     """Each basket's customer and its day, where the data has more than one."""
-    days = _each_its_own(numbered(baskets.info["time"].dt.date())) if baskets.has("time") else None
-    ways = customers_of(baskets), days
-    return [numbers for numbers in ways if numbers is not None and len(numbers) and np.ptp(numbers)]
+    columns = [baskets.info["customer"]] if baskets.has("customer") else []
+    columns += [baskets.info["time"].dt.date()] if baskets.has("time") else []
+    return [numbers for numbers in map(_each_its_own, columns) if len(numbers) and np.ptp(numbers)]
 
 
 def customers_of(baskets: Baskets) -> Ints | None:
     """A number for each basket's customer, if the data has any."""
-    return _each_its_own(Customers.of(baskets).numbers + np.int64(1)) if baskets.has("customer") else None
+    return _each_its_own(baskets.info["customer"]) if baskets.has("customer") else None
 
 
 def numbered(column: pl.Series) -> Ints:
@@ -30,6 +29,7 @@ def numbered(column: pl.Series) -> Ints:
     return column.replace_strict(distinct, places, default=0, return_dtype=pl.Int64).to_numpy()
 
 
-def _each_its_own(known: Ints) -> Ints:
-    """A basket with the number 0, for no value or for guests, is a unit of its own."""
+def _each_its_own(column: pl.Series) -> Ints:
+    """`numbered`, but a basket with no value is a unit of its own."""
+    known = numbered(column)
     return np.where(known > 0, known, known.max(initial=0) + np.cumsum(known == 0))

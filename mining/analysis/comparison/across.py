@@ -7,7 +7,7 @@ import polars as pl
 
 from mining.analysis.arguments import job_for
 from mining.analysis.chance.clumping import Clumping
-from mining.analysis.chance.intervals import groups_apart, ratio_interval, share_interval
+from mining.analysis.chance.intervals import groups_apart, lift_interval, share_interval
 from mining.analysis.chance.units import units_of
 from mining.analysis.comparison.groups import Groups
 from mining.analysis.comparison.sides import AnyRules, Sides
@@ -95,10 +95,9 @@ def compare(baskets: Baskets, rules: AnyRules, by: str = "store", job: Job | Non
     left, right, both = (counts.ravel() for counts in sides.count(baskets, groups.numbers, len(groups), job))
     rule, group = np.indices((len(sides), len(groups))).reshape(2, -1)
     n = groups.total()[group]
-    widening, clumping = _clumping(baskets, sides, groups, job)
+    widening, of_right, clumping = _clumping(baskets, sides, groups, job)
     low, high = share_interval(both / widening, left / widening)
-    # Lift is one share over another: that of the consequent among some baskets, and among all of them.
-    least, most = ratio_interval(np.array([both, right, both]), np.array([left, n, left]), widening)
+    least, most = lift_interval(np.array([left, right, both]), n, widening, of_right)
     columns = {
         **{name: side.gather(rule) for name, side in sides.named().items()},
         "slice": groups.values.gather(group),
@@ -118,14 +117,23 @@ def compare(baskets: Baskets, rules: AnyRules, by: str = "store", job: Job | Non
     return Comparison(frame, by, groups.labels, by not in baskets.info.columns, clumping)
 
 
-def _clumping(baskets: Baskets, sides: Sides, groups: Groups, job: Job) -> tuple[Floats, Clumping]:
-    """How far each row's intervals widen, and the clumping of each group against the others."""
+def _clumping(baskets: Baskets, sides: Sides, groups: Groups, job: Job) -> tuple[Floats, Floats, Clumping]:
+    """Each row's widening for its confidence and for its right side, and the clumping against the rest."""
     if not (units := units_of(baskets)):
-        return np.ones(1), Clumping.none(len(sides), 1)
-    widening, changes = [], []
+        return np.ones(1), np.ones(1), Clumping.none(len(sides), 1)
+    widening, of_right, changes = [], [], []
     for block in np.array_split(np.arange(len(sides)), len(sides) * len(groups) // _ROWS_AT_ONCE + 1):
-        ways = sides.take(block).moments(baskets, units, groups.numbers, len(groups), job)
-        own, change = Clumping.of_groups(ways)
+        rules = sides.take(block)
+        rights, places = rules.right_sides()
+        (own, change), (alone, _) = (
+            Clumping.of_groups(some.moments(baskets, units, groups.numbers, len(groups), job))
+            for some in (rules, rights)
+        )
+        of_right.append(alone.widening[places].ravel())
         widening.append(own.widening.ravel())
         changes.append(change)
-    return np.concatenate(widening), Clumping(*map(np.hstack, zip(*changes, strict=True)))
+    return (
+        np.concatenate(widening),
+        np.concatenate(of_right),
+        Clumping(*map(np.hstack, zip(*changes, strict=True))),
+    )

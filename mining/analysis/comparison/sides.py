@@ -57,6 +57,15 @@ class Sides:
     def take(self, rules: NDArray[Any]) -> Self:
         return type(self)(self.antecedents.take(rules), self.consequents.take(rules), self.dtype)
 
+    def right_sides(self) -> tuple[Self, NDArray[Any]]:
+        """Each distinct right side as a rule with no left side, and each rule's place among them."""
+        rights = self.consequents
+        padded = np.full((len(self), rights.sizes.max(initial=1)), -1, np.int32)
+        padded[rights.owners, np.arange(len(rights.ids)) - rights.starts[rights.owners]] = rights.ids
+        _, firsts, places = np.unique(padded, axis=0, return_index=True, return_inverse=True)
+        nothing = Rows.from_sizes(np.zeros(len(firsts), np.int64), rights.ids[:0])
+        return type(self)(nothing, rights.take(firsts), self.dtype), places
+
     def count(
         self, baskets: Baskets, groups: NDArray[Any], n_groups: int, job: Job
     ) -> list[NDArray[np.int64]]:

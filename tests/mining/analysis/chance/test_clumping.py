@@ -86,6 +86,17 @@ def test_intervals_cover_the_truth_and_no_group_is_said_to_differ(unit):
     assert np.mean(said) <= 0.08  # The level is 5%, and these are only 295 tries.
 
 
+def test_the_lift_of_rules_that_nearly_always_hold_is_covered_too():
+    baskets = habitual(4, items=30)
+    held = np.zeros((len(baskets), 30), bool)
+    held[baskets.rows.owners, baskets.rows.ids] = True
+    linked = planted.from_matrix(np.hstack([held, held]), **baskets.info.to_dict())
+    rules, truth = list(zip(linked.names[:30], linked.names[30:], strict=True)), 1 / held.mean(axis=0)
+    tables = [compare(planted.drawn(linked, "customer", 4, seed), rules, by="lot").frame for seed in range(5)]
+    covered = pl.lit(np.repeat(truth, 4)).is_between("lift_low", "lift_high").mean()
+    assert 0.92 < np.mean([table.select(covered).item() for table in tables]) < 0.995
+
+
 def test_a_change_among_the_same_customers_is_found_despite_their_habits():
     baskets = habitual(2)
     weekend = Slice(weekdays="weekend")
