@@ -10,14 +10,14 @@ from mining.export.report import compose
 
 study = current()
 thresholds.sidebar(study)
-contents, files = st.columns([2, 1], gap="large")
-promise = (
-    "A one-page brief and what is behind it, to print or as slides. It holds no receipts or customer ids."
-)
+contents, files = st.columns([2, 1], gap="medium")
+promise = "A brief of one page, to print or as slides. It names no customer."
 with files.card("Report", caption=promise, height="content"):
     wanted = st.button("Preview and download", type="primary", icon=":material/description:", width="stretch")
     controls.words(study.settings)
-kept = "Every choice on every page, with the pins and notes, for next month's data."
+with files.card("For all moves", height="content"):
+    moves.assumptions(study)
+kept = "Every choice, pin and note, for next month's data."
 with files.card("Settings", caption=kept, height="content"):
     controls.settings_file(state.settings())
 with contents:

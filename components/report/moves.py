@@ -51,21 +51,28 @@ def section(study: Study) -> None:
         with st.container(border=True):
             _line(advice.total(moves))
     st.caption(plain(advice.footing(moves)))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        forms.control(study, "findings", "what_if", placeholder="from the evidence", width=200)
-        forms.control(study, "moves", "scale", width=160)
-        show.downloads("moves", moves)
+    show.downloads("moves", moves)
+
+
+def assumptions(study: Study) -> None:
+    """What holds for all the moves."""
+    forms.control(study, "findings", "what_if", placeholder="from the evidence")
+    forms.control(study, "moves", "scale")
 
 
 def _line(one: Advice) -> None:
-    words, figure = st.columns([3, 1], gap="small")
-    assumption = f"  \n:gray[{plain(one.assumption)}]" if one.assumption else ""
-    words.markdown(f"{bold(one.action)}  \n{plain(one.gap)}{assumption}")
+    words, figure = st.columns([5, 2], gap="xsmall")
+    lines = bold(one.action), _faint(one.categories), plain(one.gap), _faint(one.assumption)
+    words.markdown("  \n".join(filter(None, lines)))
     with figure.container(gap=None):
         worth = plain(one.worth) if one.assumed else f":gray[{plain(one.worth)}]"
         st.subheader(worth, anchor=False, text_alignment="right")
-        lines = [f"{one.span} (estimate)", *one.share.splitlines()]
-        st.caption("  \n".join(map(plain, lines)), text_alignment="right")
+        under = [f"{one.span} (estimate)", *one.share.splitlines()]
+        st.caption("  \n".join(map(plain, under)), text_alignment="right")
+
+
+def _faint(text: str) -> str:
+    return text and f":small[:gray[{plain(text)}]]"
 
 
 def _terms(study: Study, pin: Pin, case: Case) -> None:
@@ -93,7 +100,7 @@ def _terms(study: Study, pin: Pin, case: Case) -> None:
         )
         bound(
             st.number_input,
-            "Assume: + points",
+            "+ points",
             move.points,
             lambda points: put(points=points),
             key=f"points {key}",
@@ -104,7 +111,7 @@ def _terms(study: Study, pin: Pin, case: Case) -> None:
             format="%g",
             placeholder="none" if usual is None else number(usual),
             help=_POINTS_HELP,
-            width=170,
+            width=110,
             disabled=fixed,
         )
         if days := day_range(study.whole.info):
@@ -116,7 +123,7 @@ def _terms(study: Study, pin: Pin, case: Case) -> None:
                 key=f"start {key}",
                 value=None,
                 format="YYYY-MM-DD",
-                width=140,
+                width=135,
                 disabled=fixed,
                 **_DATES,
             )
@@ -126,10 +133,9 @@ def _terms(study: Study, pin: Pin, case: Case) -> None:
 def _did_it_work(move: Move, last_day: date, key: int) -> None:
     def go() -> None:
         effect = ANALYSES["effect"]
-        during = Slice(start=move.start, stores=move.slice.stores if move.slice else ())
-        chosen = effect.options(items=[move.add_on], during=during)
-        # Other weeks and other stores are the control, so no slice may hide them.
-        state.change(effect=chosen, level=move.level or None, slice=Slice(), tabs={effect.page: effect.title})
+        slice = move.slice or state.settings().slice
+        chosen = effect.options(items=[move.add_on], during=Slice(start=move.start, stores=slice.stores))
+        state.change(effect=chosen, level=move.level or None, slice=slice, tabs={effect.page: effect.title})
         st.session_state["go to"] = effect.page
 
     if move.start is None:

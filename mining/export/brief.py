@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from mining.analysis.moves import advice
 from mining.analysis.moves.advice import Advice
+from mining.analysis.moves.highlights import worded
 from mining.analysis.overview.totals import Headline, headlines
 from mining.study import Study
-from mining.text.words import percent
 
 # No more than this fits one printed page.
 MOST_MOVES, _MOST_FACTS = 5, 4
@@ -29,12 +29,11 @@ class Brief:
 
 
 def brief_of(study: Study) -> Brief:
-    facts = study.table("highlights").head(_MOST_FACTS).select("share", "words").rows()
     moves = study.result("moves")
     each = advice.advice(moves)
     return Brief(
         study.of_baskets(headlines),
-        [(percent(share), words) for share, words in facts],
+        worded(study.result("highlights"))[:_MOST_FACTS],
         advice.heading(moves),
         each[:MOST_MOVES],
         each[MOST_MOVES:],

@@ -32,6 +32,7 @@ from mining.text.words import counted, top_of
 TITLE = "What customers buy together"
 # In pixels. Paper gets the same layout, scaled, so that charts need no second drawing.
 _WIDTH = 880
+_SHEET = 1170  # The height that fits Letter, the shorter of the usual papers, with a line to spare.
 _ITEMS = 20
 # Opening words of more lines than this follow the brief, which has one page.
 _OPENING_LINES, _LINE = 3, 100
@@ -86,6 +87,7 @@ class Report:
             first_priced=next((card for card in found if card.amounts[1:]), None),
             today=day_words(date.today()),
             width=_WIDTH,
+            sheet=_SHEET,
             picture=picture,
             drawing=_drawing,
             plotly=get_plotlyjs(),

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from mining.analysis.labels import Label
 from mining.analysis.moves.worth import CHOSEN, LEAST_DAYS, NO_BASIS, YEAR, Case, Moves
 from mining.text.periods import day_words
 from mining.text.words import counted, listed, money, number, percent, shortened
 
 NO_MOVES = "No pair of items holds up against chance here, so there is no move to propose."
 POINT = "A point is one basket in every 100."
-_LONGEST_NAME, _LONGEST_CATEGORY = 44, 24
+_LONGEST_NAME = 44
 # Data that falls short of a year by no more days than this is a year, give or take a holiday.
 _ALMOST = 14
 
@@ -21,6 +20,7 @@ class Advice:
 
     title: str
     action: str
+    categories: str
     gap: str
     assumption: str
     worth: str
@@ -47,6 +47,7 @@ def total(moves: Moves) -> Advice:
     return Advice(
         which,
         which,
+        "",
         f"{counted(whole.moves, 'move')} for {counted(whole.missing, 'basket')}, with none counted twice.",
         "",
         _worth(whole.baskets, whole.sales, moves.currency),
@@ -80,10 +81,9 @@ def footing(moves: Moves) -> str:
 
 
 def _advice(moves: Moves, case: Case, row: dict[str, Any], figures: tuple[Any, ...]) -> Advice:
-    *leading, add_on = names = [shortened(label.name, _LONGEST_NAME) for label in case.labels]
-    *anchors, placed = (
-        str(Label(name, label.category and shortened(label.category, _LONGEST_CATEGORY)))
-        for name, label in zip(names, case.labels, strict=True)
+    *leading, add_on = (shortened(label.name, _LONGEST_NAME) for label in case.labels)
+    categories = dict.fromkeys(
+        shortened(label.category, _LONGEST_NAME) for label in case.labels if label.category
     )
     (baskets, sales, margin), assumed = figures, row["basis"] != NO_BASIS
     shares = []
@@ -93,7 +93,8 @@ def _advice(moves: Moves, case: Case, row: dict[str, Any], figures: tuple[Any, .
         shares.append(f"{_about(margin, moves.currency)} margin")
     return Advice(
         f"{' + '.join(leading)} → {add_on}",
-        _action(row, listed(anchors), placed),
+        _action(row, listed(leading), add_on),
+        f"In {listed(categories)}" if categories else "",
         _gap(row, listed(leading), add_on, case.where),
         _assumption(case, row, moves.searched),
         _worth(baskets, sales, moves.currency),
@@ -148,7 +149,7 @@ def _assumption(case: Case, row: dict[str, Any], searched: list[str]) -> str:
 
 def _worth(baskets: float, sales: float | None, currency: str) -> str:
     if sales is not None:
-        return _about(sales, currency)
+        return _about(sales, currency) if currency else f"{_about(sales, currency)} in sales"
     rounded = number(_rounded(baskets))
     return f"{rounded} basket{'' if rounded == '1' else 's'}"
 

@@ -85,10 +85,11 @@ class Highlights(Analysis):
         return scope.of_baskets(highlights, noun, scope.chosen(ChargeOptions).include_charges)
 
     def entry(self, scope: Scope, result: Any) -> Entry:
-        from mining.analysis.moves.highlights import sentences
+        from mining.analysis.moves.highlights import worded
 
-        first, *others = sentences(result) or ["These baskets hold no products."]
-        return Entry(self.title, first, detail=" ".join(others))
+        if not (facts := worded(result)):
+            return Entry(self.title, "These baskets hold no products.")
+        return Entry(self.title, "", rows=[("Share", "Of what"), *facts])
 
 
 ANALYSES = [MoveList(), Highlights()]

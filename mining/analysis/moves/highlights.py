@@ -31,8 +31,9 @@ def highlights(baskets: Baskets, noun: str = "product", include_charges: bool = 
     return Table(pl.DataFrame(facts, _SCHEMA, orient="row"))
 
 
-def sentences(facts: Table) -> list[str]:
-    return [f"{percent(share)} {words}" for share, words in facts.frame.select("share", "words").rows()]
+def worded(facts: Table) -> list[tuple[str, str]]:
+    """Each fact as a percentage and the words that follow it."""
+    return [(percent(share), words) for share, words in facts.frame.select("share", "words").rows()]
 
 
 def _alone(baskets: Baskets, noun: str) -> Iterator[Fact]:

@@ -74,6 +74,8 @@ class Deck:
             shapes.text(slide, Area(2.3, top + 0.14, 10.4, 0.8), [Words(words, 20)])
         if brief.total:
             self._moves(brief)
+        else:
+            shapes.text(self.slide(brief.heading), _BODY, [Words(brief.footing, 20)])
 
     def entry(self, entry: Entry, where: str = "", note: str = "", then: str = "") -> None:
         title = f"{entry.title} ({where})" if where else entry.title
@@ -88,15 +90,15 @@ class Deck:
             slide = self.slide(title)
             # A card's two bars need little room, and its words much.
             if entry.card or entry.bars:
-                shapes.text(slide, _BODY._replace(width=5.8), words)
-                area = Area(6.8, 1.9, 5.9, 3.4)
+                shapes.text(slide, _BODY._replace(width=5.8), _larger(words))
+                area = Area(6.8, 1.9, 5.9, 4.2)
             else:
                 area = _rest(slide, [*words, Words(caption, 14, bold=True)], picture)
             charts.draw(slide, area, picture)
         if entry.rows:
             self.table(title, entry.rows, [] if pictures else words)
         elif not pictures:
-            shapes.text(self.slide(title), _BODY, words)
+            shapes.text(self.slide(title), _BODY, _larger(words))
 
     def table(self, title: str, rows: list[Any], words: list[Words]) -> None:
         """Headings first. A long table goes on over further slides."""
@@ -111,7 +113,12 @@ class Deck:
         title = f"{brief.heading}: about {total.worth} {total.span}"
         for first in range(0, len(moves), len(brief.moves)):
             rows = [("Move", "Why", "Assumption", "Worth (estimate)")] + [
-                (one.action, one.gap, one.assumption, f"{one.worth} {one.span}\n{one.share}".strip())
+                (
+                    f"{one.action}\n{one.categories}".strip(),
+                    one.gap,
+                    one.assumption,
+                    f"{one.worth} {one.span}\n{one.share}".strip(),
+                )
                 for one in moves[first : first + len(brief.moves)]
             ]
             slide = self.slide(title)
@@ -125,6 +132,10 @@ class Deck:
                 slide, [Words("Estimates, each under its own assumption and as if made alone.", 16, MUTED)]
             )
             charts.draw(slide, area, _bars(bars, "", ","))
+
+
+def _larger(words: list[Words]) -> list[Words]:
+    return [one._replace(size=max(one.size * 1.2, 16)) for one in words]
 
 
 def _below(slide: Any, words: list[Words]) -> Area:

@@ -1,6 +1,7 @@
 """Text, tables and diagrams on a slide. Sizes are in inches, and a user's text is only ever a run of text."""
 
 import math
+import operator
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -18,9 +19,10 @@ from mining.text.words import shortened
 INK, MUTED, ACCENT = (23, 32, 43), (88, 100, 116), (31, 111, 178)
 WHITE, WASH, LINE = (255, 255, 255), (243, 245, 248), (219, 224, 231)
 # A letter's width and a line's height, as parts of the font's size. They allow for names in capitals.
-_LETTER, _LEADING = 0.53, 1.22
+_LETTER, _BOLD_LETTER, _LEADING = 0.53, 0.65, 1.22
 _SMALLEST = 8
 _LONGEST_CELL = 240
+_MANY_MARKS = 60
 
 
 class Area(NamedTuple):
@@ -118,7 +120,12 @@ def table(
         )
         return [max(row) + 0.04 for row in cells]
 
-    size = next((one for one in range(15, _SMALLEST, -1) if sum(heights(one)) <= area.height), _SMALLEST)
+    def fits(size: int) -> bool:
+        longest = (max(map(len, " ".join(column).split()), default=0) for column in columns)
+        whole = (min(letters, 16) * size * _BOLD_LETTER / 72 + 2 * margin for letters in longest)
+        return sum(heights(size)) <= area.height and all(map(operator.le, whole, widths))
+
+    size = next(filter(fits, range(15, _SMALLEST, -1)), _SMALLEST)
     grid = slide.shapes.add_table(len(rows), len(columns), *area.box).table
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = Inches(width)
@@ -161,7 +168,7 @@ def diagram(slide: Any, area: Area, traces: list[Trace]) -> None:
         (x, y), wide = place(mark), mark.size / 96
         blot(slide, Area(x - wide / 2, y - wide / 2, wide, wide), mark.colour, MSO_SHAPE.OVAL)
         under = Area(x - 0.8, y + wide / 2 - 0.05, 1.6, 0.7)
-        text(slide, under, [Words(mark.text, 9)], align=PP_ALIGN.CENTER)
+        text(slide, under, [Words(mark.text, 9 if len(marks) > _MANY_MARKS else 12)], align=PP_ALIGN.CENTER)
 
 
 def _line(slide: Any, start: tuple[float, float], end: tuple[float, float], arrow: bool) -> None:

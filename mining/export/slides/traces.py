@@ -15,19 +15,20 @@ from mining.charts.style import PALETTE
 from mining.text.periods import day_words
 
 Colour = tuple[int, int, int]
-_KINDS = ("bar", "waterfall", "scatter", "scattergl")
+_KINDS = ("bar", "scatter", "scattergl")
 
 
 @dataclass(frozen=True)
 class Mark:
-    """One bar or dot. `whisker` is how far its interval reaches below and above it."""
+    """One bar or dot. `whisker` is how far its interval reaches either way, and a bar starts at `base`."""
 
     x: Any
     y: Any
     colour: Colour
     size: float
     text: str
-    whisker: tuple[float, float] | None
+    whisker: tuple[float, float] | None = None
+    base: float = 0
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,9 @@ def _marks(trace: Any, usual: str) -> list[Mark]:
         if above := listed(error.array):
             ends = zip(listed(error.arrayminus) or above, above, strict=False)
             whiskers = [both if all(map(is_known, both)) else None for both in ends]
-    return [Mark(*one) for one in zip(xs, ys, colours, sizes, map(unmarked, texts), whiskers, strict=False)]
+    bases = [base or 0 for base in listed(trace.base if "base" in trace else 0, n)]
+    each = zip(xs, ys, colours, sizes, map(unmarked, texts), whiskers, bases, strict=False)
+    return [Mark(*one) for one in each]
 
 
 def _shows_text(trace: Any) -> bool:

@@ -68,6 +68,11 @@ def opened(browser, tmp_path):
     assert faults == []
 
 
+def pages_of_the_brief(page):
+    page.evaluate("document.querySelectorAll('.brief ~ *').forEach(rest => rest.remove())")
+    return [len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) for paper in ("A4", "Letter")]
+
+
 def test_the_samples_report_shows_the_top_findings_and_prints(opened, tmp_path):
     sample = ROOT / "data" / "supermarket.parquet"
     with pytest.raises(SystemExit, match="0"):
@@ -79,7 +84,39 @@ def test_the_samples_report_shows_the_top_findings_and_prints(opened, tmp_path):
         assert card.sentence in shown and all(amount.sales in shown for amount in card.amounts)
     assert "50,000" in page.locator(".headlines").inner_text() and page.locator(".chart").count() == 2
     assert "supermarket.parquet" in html and str(ROOT) not in html
-    assert 3 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 5
+    assert 3 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 6
+
+
+def test_the_brief_comes_first_and_technical_counts_last(reading, opened):
+    page = opened(compose(reading).to_html())
+    brief, whole = page.inner_text(".brief"), page.inner_text("main")
+    assert "Show sauce" in brief and "hold a single product" in brief and "scaled up" not in brief
+    assert whole.index("Appendix") < whole.index("possible pairs tested")
+
+
+def test_the_brief_fits_one_page_with_long_names_and_words_and_many_moves(opened):
+    names = [f"{'LONG PRODUCT NAME IN CAPITALS ' * 3}{item}" for item in range(9)]
+    lines = till(names).with_columns(
+        aisle=pl.format("A VERY LONG CATEGORY IN CAPITALS {}", "aisle"), cost=1.0
+    )
+    pins = [Pin("finding", items=pair, terms={"start": "2024-03-09"}) for pair in pairwise(names)]
+    settings = Settings(title="A long title " * 6, notes="Some opening words. " * 14, pins=pins)
+    page = opened(compose(read(lines), settings.changed(moves={"scale": 40})).to_html())
+    assert page.locator(".brief .move").count() == 6 and page.locator("section .move").count() == 3
+    assert pages_of_the_brief(page) == [1, 1]
+
+
+@pytest.mark.parametrize("name", ["BreadBasket_DMS.csv", "online_retail.csv.gz"])
+def test_the_brief_of_real_data_is_one_page(opened, public_data, name):
+    assert pages_of_the_brief(opened(compose(read(public_data / "files" / name)).to_html())) == [1, 1]
+
+
+def test_the_settings_of_the_best_rules_are_not_the_sliders(reading):
+    sliders = Settings(thresholds=Thresholds(min_count=7, min_confidence=0))
+    assert "(7 baskets)" in dict(compose(reading, sliders).facts["Settings"])["Minimum support"]
+    lines = dict(compose(reading, sliders.changed(rules={"best": 2})).facts["Settings"])
+    least = mining.best_rules(reading.baskets, 2).to_polars()["count"].min()
+    assert "Minimum support" not in lines and f"({least} baskets)" in lines["Lowest support"]
 
 
 def test_pins_are_recounted_in_order_in_the_slice(reading):

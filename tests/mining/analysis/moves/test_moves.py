@@ -7,10 +7,8 @@ import pytest
 
 import mining
 from benchmarks import planted
-from mining import Baskets, InputError, Pin, Settings, Slice, Study
+from mining import Baskets, InputError, Move, Pin, Settings, Slice, Study, moves
 from mining.analysis.moves.advice import advice, footing
-from mining.analysis.moves.options import Move
-from mining.analysis.moves.public import moves
 from mining.cli import main
 from tests.harness import ROOT
 
