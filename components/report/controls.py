@@ -87,7 +87,9 @@ def _pin(study: Study, pin: Pin, box: Box, place: int) -> None:
             analysis, scope = study.at(pin).scope_of(pin.kind)
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.markdown(plain(entry.sentence), width="stretch")
-                show.downloads(f"{place + 1}_{pin.kind}", analysis.table(scope, scope.result(pin.kind)))
+                # A study can be shared, so a list of customers is only downloaded on its own page.
+                if analysis.noun != "customer":
+                    show.downloads(f"{place + 1}_{pin.kind}", analysis.table(scope, scope.result(pin.kind)))
         else:
             st.warning(f"This cannot be counted in this data. {plain(entry.sentence)}")
         if box.then:

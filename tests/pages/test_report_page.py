@@ -72,7 +72,10 @@ def test_proposals_are_pinned_and_then_take_a_direction_an_assumption_and_a_scal
     page.main.number_input[-1].set_value(40.0).run()
     assert settings_of(page).pins[0].terms == Terms(anchor, 3) and len(others) == 4
     worth = mining.moves(
-        mining.read_baskets(ROOT / "data" / "supermarket.parquet", currency="$"), [(add_on, anchor)], what_if=3, scale=40
+        mining.read_baskets(ROOT / "data" / "supermarket.parquet", currency="$"),
+        [(add_on, anchor)],
+        what_if=3,
+        scale=40,
     )
     assert page.main.subheader[1].value.replace("\\", "") == advice(worth)[0].worth
 
@@ -84,3 +87,9 @@ def test_a_moves_start_leads_to_did_it_work(open_page):
     assert (settings.effect.items, settings.effect.during) == (("Ground coffee",), Slice(start="2024-05-06"))
     assert page.title[0].value == "Compare" and settings.tabs["compare"] == "Did it work?"
     assert not page.exception
+
+
+def test_a_pinned_list_of_customers_has_no_download(open_page):
+    page = open_page("report", pins=(Pin("customer_list", bought="Gin"), Pin("items")))
+    keys = " ".join(button.key or "" for button in page.main.download_button)
+    assert "2_items" in keys and "customer_list" not in keys
