@@ -56,6 +56,7 @@ def scorecard(study: Study) -> None:
     views.card(study, "scorecard", found, _PLOTTED)
     (analysis, _), column = study.scope_of("scorecard"), st.column_config
     looks = {name: column.DateColumn(analysis.heading(name)) for name in ("first_sold", "last_sold")}
+    looks["alone_rate"] = column.NumberColumn(analysis.heading("alone_rate"), format="%.1f%%")
     looks["item"] = column.TextColumn("Item", width=230, pinned=True)
     show.table(analysis.for_people(found, found.head(show.TABLE_ROWS)), analysis, looks)
     show.footer(analysis.noun, found, "scorecard")

@@ -57,7 +57,8 @@ with export.card("Also bought", caption="Suggestions for each product, for a web
     feed, (analysis, scope) = study.result("also_bought"), study.scope_of("also_bought")
     st.caption(plain(" ".join(analysis.remarks(scope, feed))))
     narrow = {name: st.column_config.TextColumn(analysis.heading(name), width=135) for name in PAIR}
-    show.table(feed.frame.select(*PAIR, "count", "confidence", "reason"), analysis, narrow, height=250)
+    rows = feed.head(show.TABLE_ROWS).cast(dict.fromkeys(PAIR, study.baskets.dtype))
+    show.table(rows.select(*PAIR, "count", "confidence", "reason"), analysis, narrow, height=250)
     with st.container(horizontal=True, horizontal_alignment="right"):
         with forms.menu("Limits") as is_open:
             if is_open:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mining.analysis.arguments import check_top, job_for
 from mining.analysis.charges import charges_in
+from mining.analysis.labels import labels
 from mining.analysis.recommendation import reasons
 from mining.analysis.recommendation.by_rules import matching_rules
 from mining.analysis.recommendation.feed import feed
@@ -159,6 +160,11 @@ class Recommender:
     def _habits(self) -> Habits:
         return Habits.of(self._history)
 
+    @cached_property
+    def _words(self) -> list[str]:
+        """The names as a sentence has them, with words from the catalog for a bare code."""
+        return [label.name for label in labels(self._history.baskets.catalog, self._names).values()]
+
     def _customer(self, id: object, only_new: bool) -> int:
         """A customer's number, or -1 for nobody or a stranger. No message repeats the id."""
         if id is None:
@@ -199,7 +205,7 @@ class Recommender:
 
     def _reason(self, cart: NDArray[np.int32], item: int, score: float) -> reasons.Reason:
         evidence = self._scorer.evidence(cart, item) if score > 0 else []
-        return reasons.explain(self._history, self._names, item, evidence)
+        return reasons.explain(self._history, self._words, item, evidence)
 
     def _find(self, name: str) -> int | None:
         return (

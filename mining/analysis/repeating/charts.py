@@ -90,9 +90,9 @@ def flow_plot(flow: Flow) -> go.Figure | None:
     steps = flow.labelled(flow.labelled(steps, "first"), "second")
     back = customers.filter(second != NO_ORDER).sum()
     starts = steps.group_by("first", maintain_order=True).agg(customers.sum(), back=back)
-    firsts, ends = starts["first"].to_list(), dict(steps.group_by("second").agg(customers.sum()).rows())
+    firsts, ends = starts["first"].to_list(), set(steps["second"])
     seconds = [
-        name for name in dict.fromkeys([*firsts, *sorted(ends.keys() - {OTHER, NO_ORDER})]) if name in ends
+        name for name in dict.fromkeys([*firsts, *sorted(ends - {OTHER, NO_ORDER})]) if name in ends
     ]
     seconds += [name for name in (OTHER, NO_ORDER) if name in ends]
     colors = dict(zip(firsts, PALETTE, strict=False))
@@ -101,7 +101,7 @@ def flow_plot(flow: Flow) -> go.Figure | None:
             f"{shortened(name, LONGEST_LABEL)}: {percent(back / n)} of {n:,} came back"
             for name, n, back in starts.rows()
         ),
-        *(f"{shortened(name, LONGEST_LABEL)}: {ends[name]:,}" for name in seconds),
+        *(shortened(name, LONGEST_LABEL) for name in seconds),
     ]
     bands = go.Sankey(
         arrangement="fixed",

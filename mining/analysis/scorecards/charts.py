@@ -13,7 +13,7 @@ from mining.text.words import percent, shortened
 # An item stands out when its baskets are this many times the usual, or the usual this many times its own.
 _APART = 1.25
 # The room that a name takes, as shares of the plot's width and height.
-_NAME_WIDTH, _NAME_HEIGHT, _MOST_NAMES = 0.22, 0.07, 10
+_NAME_WIDTH, _NAME_HEIGHT, _MOST_NAMES = 0.25, 0.08, 10
 
 
 def reach_plot(card: Scorecard) -> go.Figure | None:
@@ -67,7 +67,7 @@ def _names(rows: pl.DataFrame, usual: float) -> list[dict[str, Any]]:
     """Names for the items that are furthest out on either side, as far as they do not cover each other."""
     places = rows.select("item", x=pl.col("reach").log10(), y=pl.col("worth").log10())
     width, height = (max(max(places[axis]) - min(places[axis]), 0.3) for axis in "xy")
-    away = pl.col("y") - math.log10(usual)
+    left, away = min(places["x"]), pl.col("y") - math.log10(usual)
     notable = away.abs() * 10 ** (pl.col("x") / 3)
     named: list[dict[str, Any]] = []
     for item, x, y in places.sort(notable.rank(descending=True).over(away > 0)).head(6 * _MOST_NAMES).rows():
@@ -75,6 +75,8 @@ def _names(rows: pl.DataFrame, usual: float) -> list[dict[str, Any]]:
             abs(x - one["x"]) > _NAME_WIDTH * width or abs(y - one["y"]) > _NAME_HEIGHT * height
             for one in named
         ):
-            text, shift = label(shortened(item, 28)), 12 if 10**y > usual else -12
-            named.append({"x": x, "y": y, "text": text, "showarrow": False, "yshift": shift, "font_size": 12})
+            # A name near either edge runs inwards.
+            anchor = "left" if x < left + width / 10 else "right" if x > left + width * 0.9 else "center"
+            look = {"xanchor": anchor, "yshift": 12 if 10**y > usual else -12, "font_size": 12}
+            named.append({"x": x, "y": y, "text": label(shortened(item, 28)), "showarrow": False, **look})
     return named

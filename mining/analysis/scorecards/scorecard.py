@@ -56,7 +56,10 @@ class Scorecard(ItemTable):
         )
         if len(rows) == 1:
             return f"Only one item's baskets can be judged: {most}."
-        return f"On average, baskets are biggest with {most}, and smallest with {least}."
+        return (
+            f"Among {len(rows):,} common items, the average basket is biggest with {most}, "
+            f"and smallest with {least}."
+        )
 
 
 def scorecard(baskets: Baskets, job: Job | None = None) -> Scorecard:

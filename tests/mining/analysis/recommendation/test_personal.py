@@ -75,6 +75,13 @@ def test_it_works_without_dates_and_says_what_else_is_amiss():
     assert evaluate(nameless).to_polars()["new_hit_rate"].to_list() == [None] * len(METHODS)
 
 
+def test_a_reason_has_words_for_a_bare_code():
+    coded = Baskets.from_lists([["10001", "10002"]] * 9 + [["10003"]] * 9)
+    catalog = coded.catalog.with_columns(kind=pl.Series(["Ham", "Buns", "Tea"]))
+    row = Recommender(replace(coded, catalog=catalog)).suggest(["10001"]).to_polars()["item", "because"].row(0)
+    assert row[0] == "10002" and "with Ham #10001 also hold Buns #10002" in row[1]
+
+
 def test_new_items_are_scored_apart_and_no_later_basket_is_a_customers_history():
     """Half of the customers keep to their own pair, and the others move on to their neighbour's."""
     early = [(f"c{at}", day, [f"a{at}", f"b{at}"]) for at in range(40) for day in range(8)]
