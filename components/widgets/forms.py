@@ -11,6 +11,7 @@ from components.session import state
 from components.text import plain
 from components.widgets import slices
 from components.widgets.bound import bound
+from mining.analysis.labels import labels
 from mining.analysis.overview.totals import search_items
 from mining.analysis.scope import Scope
 from mining.core.options import Setting, settings_of
@@ -32,9 +33,9 @@ def row(study: Study, part: str, *names: str) -> None:
 
 
 @contextmanager
-def menu(label: str, icon: str = ":material/tune:", **how: Any) -> Iterator[bool]:
+def menu(label: str, icon: str = ":material/tune:", key: str = "", **how: Any) -> Iterator[bool]:
     """A popover that says whether it is open, as its controls may be drawn only then."""
-    with (box := st.popover(label, icon=icon, key=f"menu {label}", on_change="rerun", **how)):
+    with (box := st.popover(label, icon=icon, key=key or f"menu {label}", on_change="rerun", **how)):
         yield bool(box.open)
 
 
@@ -90,7 +91,7 @@ def _widget(
     else:
         return st.text_input, {}
     called: dict[str, Any] = {"options": [choice for choice in choices if choice not in lacking]}
-    called["format_func"] = partial(_words, setting)
+    called["format_func"] = item_words(study, choices) if hints.names_items else partial(_words, setting)
     if setting.several:
         return st.multiselect, called | {
             "select_all": False,
@@ -99,6 +100,11 @@ def _widget(
     if setting.literals and not setting.optional and len(choices) <= _MOST_BUTTONS:
         return st.segmented_control, called | {"required": True}
     return st.selectbox, called | ({"index": None} if setting.optional else {})
+
+
+def item_words(study: Study, names: list[str]) -> Callable[[str], str]:
+    """How each of these reads in a list of choices: as it is, or by its label if it is only a code."""
+    return {name: label.name for name, label in labels(study.assortment.catalog, names).items()}.__getitem__
 
 
 def _words(setting: Setting, choice: Any) -> str:

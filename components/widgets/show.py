@@ -40,15 +40,19 @@ def chart(figure: go.Figure, **options: Any) -> Any:
 
 
 def table(
-    frame: pl.DataFrame, of: Analysis | None = None, columns: Mapping[str, Any] | None = None, **options: Any
+    frame: pl.DataFrame,
+    of: Analysis | None = None,
+    columns: Mapping[str, Any] | None = None,
+    rows: int = TABLE_ROWS,
+    **options: Any,
 ) -> Any:
-    """`st.dataframe` of the first `TABLE_ROWS` rows, with the headings and units of an analysis.
+    """`st.dataframe` of the first `rows` rows, with the headings and units of an analysis.
 
     Items that have only a code get their label. `columns` has other headings, or whole column configurations.
     """
     analysis, shown, config = of or Analysis(), [], dict(columns or {})
     # An Enum would carry every item's name to the browser, so names go as plain text.
-    for column in map(flat, labelled(frame.head(TABLE_ROWS), current().assortment.catalog, categories=False)):
+    for column in map(flat, labelled(frame.head(rows), current().assortment.catalog, categories=False)):
         label = config.setdefault(column.name, analysis.heading(column.name))
         unit, measure = analysis.units.get(column.name, ""), COLUMNS.get(column.name)
         shape = "d" if unit == "label" else ",d"

@@ -40,7 +40,7 @@ def labels(catalog: pl.DataFrame, items: Iterable[str]) -> dict[str, Label]:
     brand, _ = _finest_two([level for level in levels if is_brand(level.name)])
     item = pl.col("item")
     composed = item.str.contains(_CODE) & category.is_not_null()
-    words = pl.concat_str(category, brand, separator=", ", ignore_nulls=True)
+    words = pl.concat_str(category, brand, separator=" · ", ignore_nulls=True)
     rows = known.select(
         item,
         name=pl.when(composed).then(pl.format("{} #{}", words, item)).otherwise(item),

@@ -105,7 +105,11 @@ class Chance:
         """All pairs, even those never bought together, of the items that most often share a basket."""
         accompanied = self.by_item @ (self.sizes > 1).astype(np.int64)
         top = np.argsort(-accompanied, kind="stable")[: min(items, np.count_nonzero(accompanied))]
-        ids = np.sort(top).astype(np.int32)
+        return self.among(np.sort(top))
+
+    def among(self, items: Ints) -> Pairs:
+        """All pairs of a few items, whose ids ascend."""
+        ids = items.astype(np.int32)
         first, second = np.triu_indices(len(ids), 1)
         together = (self.by_item[ids] @ self.by_item[ids].T).toarray()
         return Pairs(ids[first], ids[second], together[first, second])

@@ -3,15 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+import polars as pl
+
 from mining.analysis.charges import ChargeOptions, left_out
 from mining.analysis.definition import Analysis, Entry, units
-from mining.analysis.findings.options import FindingOptions
+from mining.analysis.findings.by_category import Categories
+from mining.analysis.findings.options import FindingOptions, categories_in
+from mining.analysis.labels import labelled
 from mining.analysis.scope import Scope
 from mining.core.options import Many, option, options
 from mining.core.results import Result
 from mining.text.rules import arrow
 
 _NAMED_UNCONFIRMED = 5
+# A browser searches this many choices with no delay. The search box reaches the rest.
+_OFFERED_ITEMS = 5_000
 
 
 class _OfFindings(Analysis):
@@ -30,6 +36,15 @@ class _OfFindings(Analysis):
     )
     headings: ClassVar[Mapping[str, str]] = {"extra_sales": "Extra sales (estimate)"}
 
+    def for_people(self, result: Any, table: pl.DataFrame) -> pl.DataFrame:
+        shown = labelled(super().for_people(result, table), result.catalog)
+        if not table["same_trip"].count():
+            return shown
+        verdict = (
+            pl.when("same_trip").then(pl.lit("one trip")).when("same_people").then(pl.lit("same people"))
+        )
+        return shown.hstack(table.select(verdict=verdict))
+
 
 class Shortlist(_OfFindings):
     """List the few associations that hold up against chance."""
@@ -40,7 +55,7 @@ class Shortlist(_OfFindings):
     def run(self, scope: Scope) -> Result:
         from mining.analysis.findings.shortlist import rank
 
-        chosen = scope.chosen(FindingOptions)
+        chosen = _checked(scope)
         return rank(survey_of(scope), chosen)
 
     def remarks(self, scope: Scope, result: Any) -> list[str]:
@@ -67,7 +82,8 @@ class RarelyTogether(_OfFindings):
     )
 
     def run(self, scope: Scope) -> Result:
-        return substitutes_of(scope).top(scope.chosen(FindingOptions))
+        chosen = _checked(scope)
+        return substitutes_of(scope).top(chosen)
 
 
 @options
@@ -84,7 +100,8 @@ class OneFinding(_OfFindings):
     main_columns = (*_OfFindings.main_columns, "antecedent_count", "confirmed")
 
     def run(self, scope: Scope) -> Result:
-        return scope.derived(_weighed, scope.chosen(OneFindingOptions).items, scope.chosen(FindingOptions))
+        what_if = scope.chosen(FindingOptions).what_if
+        return scope.derived(_weighed, scope.chosen(OneFindingOptions).items, what_if)
 
     def remarks(self, scope: Scope, result: Any) -> list[str]:
         return _period(result)
@@ -152,8 +169,42 @@ def entries_of(findings: Any) -> list[Entry]:
 
 def survey_of(scope: Scope) -> Any:
     """The slow part of findings. Triples take longest, and are left out where they are not asked for."""
-    step = _of_pairs if scope.chosen(FindingOptions).sets == "pairs" else _with_triples
-    return scope.derived(step, scope.chosen(ChargeOptions).include_charges)
+    return _survey(scope, scope.chosen(FindingOptions), scope.chosen(ChargeOptions).include_charges)
+
+
+def pairs_of(scope: Scope, include_charges: bool) -> Any:
+    """The survey of pairs alone."""
+    return scope.derived(_of_pairs, include_charges)
+
+
+def chance_of(scope: Scope) -> Any:
+    """The model of chance for a study's baskets, kept."""
+    return scope.derived(_chance)
+
+
+def all_findings(scope: Scope) -> Any:
+    """Every finding that the options do not hide, kept."""
+    return scope.derived(_all, scope.chosen(FindingOptions), scope.chosen(ChargeOptions).include_charges)
+
+
+def findings_within(scope: Scope, items: Sequence[str]) -> Any:
+    """The findings that are made of just these items, by interest."""
+    from mining.analysis.findings.shortlist import among_items
+
+    return among_items(survey_of(scope), scope.baskets.ids_of(items))
+
+
+def findings_between(scope: Scope, level: str, one: str, other: str) -> Any:
+    """The product pairs behind two categories."""
+    from mining.analysis.findings.categories import pairs_between
+
+    survey = pairs_of(scope, scope.chosen(ChargeOptions).include_charges)
+    return pairs_between(survey, chance_of(scope), level, one, other)
+
+
+def involvable(scope: Scope) -> list[str]:
+    """What a page offers for `involving`: all categories, and the commonest items."""
+    return [*scope.of_baskets(categories_in), *scope.frequencies["item"].head(_OFFERED_ITEMS)]
 
 
 def has_triples(scope: Scope) -> bool:
@@ -167,16 +218,39 @@ def substitutes_of(scope: Scope) -> Any:
     return scope.of_baskets(survey_substitutes, scope.chosen(ChargeOptions).include_charges)
 
 
+def _checked(scope: Scope) -> FindingOptions:
+    from mining.analysis.findings.narrowing import check
+
+    check(scope.baskets, chosen := scope.chosen(FindingOptions))
+    return chosen
+
+
+def _chance(scope: Scope) -> Any:
+    from mining.analysis.chance.model import Chance
+
+    return scope.job.run("Allowing for basket size, store and season", lambda: Chance.of(scope.baskets))
+
+
+def _survey(scope: Scope, chosen: FindingOptions, include_charges: bool) -> Any:
+    return scope.derived(_of_pairs if chosen.sets == "pairs" else _with_triples, include_charges)
+
+
+def _all(scope: Scope, chosen: FindingOptions, include_charges: bool) -> Result:
+    from mining.analysis.findings.shortlist import rank_all
+
+    return rank_all(_survey(scope, chosen, include_charges), chosen)
+
+
 def _of_pairs(scope: Scope, include_charges: bool) -> Any:
     from mining.analysis.findings.survey import survey_pairs
 
-    return survey_pairs(scope.baskets, scope.job, include_charges)
+    return survey_pairs(scope.baskets, scope.job, include_charges, chance_of(scope))
 
 
 def _with_triples(scope: Scope, include_charges: bool) -> Any:
     from mining.analysis.findings.triples import add_triples
 
-    return add_triples(scope.baskets, scope.derived(_of_pairs, include_charges), scope.job)
+    return add_triples(scope.baskets, pairs_of(scope, include_charges), scope.job, chance_of(scope))
 
 
 def _companions(scope: Scope, item: str, include_charges: bool) -> Result:
@@ -191,11 +265,11 @@ def _period(findings: Any) -> list[str]:
     return [f"Sales together are real sums, and extra sales an estimate, for {findings.period}."]
 
 
-def _weighed(scope: Scope, items: tuple[str, ...], chosen: FindingOptions) -> Result:
+def _weighed(scope: Scope, items: tuple[str, ...], what_if: float | None) -> Result:
     from mining.analysis.findings.shortlist import findings_for
 
-    survey = scope.derived(_of_pairs, False)
-    return findings_for(scope.baskets, [items], chosen, scope.job, survey)
+    chosen, survey = FindingOptions(what_if=what_if), pairs_of(scope, False)
+    return findings_for(scope.baskets, [items], chosen, scope.job, survey, chance_of(scope))
 
 
-ANALYSES = [Shortlist(), RarelyTogether(), OneFinding(), Companions()]
+ANALYSES = [Shortlist(), RarelyTogether(), OneFinding(), Companions(), Categories()]

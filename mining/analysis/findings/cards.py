@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import Findings
 from mining.analysis.findings.survey import Survey
 from mining.analysis.labels import Label, labels
@@ -72,11 +73,25 @@ def summary(findings: Findings, survey: Survey) -> str:
     """How much was searched, and how the list was chosen from what holds up."""
     text = f"{counted(survey.tests, 'possible pair')} tested. "
     text += f"Showing {top_of(len(findings), findings.total, 'finding')}"
+    text += narrowing_words(options := findings.options)
     if len(findings) < findings.total:
-        text += f", with no item in more than {findings.options.per_item}"
+        other = "other " if options.involving or options.search.strip() else ""
+        text += f", with no {other}item in more than {options.per_item}"
     if survey.few_customers:
         text += f". Set aside for resting on a handful of customers: {counted(survey.few_customers, 'pair')}"
     return f"{text}."
+
+
+def narrowing_words(options: FindingOptions) -> str:
+    """What the options ask of a finding, to follow the word "findings"."""
+    words = {
+        f" involving {listed(options.involving, 'or')}": options.involving,
+        f" across {options.across}": options.across,
+        f" that match “{options.search.strip()}”": options.search.strip(),
+        " made on one trip": options.verdict == "same_trip",
+        " made just by the same people": options.verdict == "same_people",
+    }
+    return "".join(text for text, chosen in words.items() if chosen)
 
 
 def cards(findings: Findings) -> list[Card]:

@@ -2,9 +2,31 @@
 
 from typing import Literal
 
-from mining.core.options import option, options
+import polars as pl
+
+from mining.baskets import Baskets
+from mining.core.options import Many, option, options
 
 Order = Literal["interest", "extra_baskets", "extra_sales", "strength"]
+Verdict = Literal["any", "same_trip", "same_people"]
+
+
+def levels_in(baskets: Baskets) -> list[str]:
+    return baskets.levels
+
+
+def categories_in(baskets: Baskets) -> list[str]:
+    """The categories of all levels, the coarsest level first."""
+    return _distinct([baskets.catalog[level].sort() for level in reversed(baskets.levels)])
+
+
+def _names_in(baskets: Baskets) -> list[str]:
+    return _distinct(baskets.catalog.get_columns())
+
+
+def _distinct(columns: list[pl.Series]) -> list[str]:
+    texts = [column.cast(pl.String) for column in columns]
+    return pl.concat(texts).drop_nulls().unique(maintain_order=True).to_list() if texts else []
 
 
 @options
@@ -43,4 +65,24 @@ class FindingOptions:
         label="What if: + points",
         ge=0,
         le=100,
+    )
+    involving: Many[str] = option(
+        (), "Only findings with one of these items, or an item of one of these categories.", among=_names_in
+    )
+    across: str | None = option(
+        None, "Only findings whose items all lie in different categories of this level.", among=levels_in
+    )
+    search: str = option("", "Only findings with all of these words in their names, codes or categories.")
+    verdict: Verdict = option(
+        "any",
+        "Only findings that are shown to be one trip (same_trip), or just the same people (same_people).",
+        label="One trip, or the same people",
+        words={"any": "Either", "same_trip": "One trip", "same_people": "Same people"},
+        needs={"same_trip": "customer", "same_people": "customer"},
+    )
+    fold_bundles: bool = option(
+        True,
+        "Show one card for a family of items, in place of its pairs.",
+        label="Fold bundles",
+        page_only=True,
     )

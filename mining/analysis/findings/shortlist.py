@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
 import polars as pl
@@ -10,9 +10,9 @@ import polars as pl
 from mining.analysis.arguments import job_for
 from mining.analysis.chance import significance
 from mining.analysis.chance.model import Chance
-from mining.analysis.findings import evidence, kinship, money, same_trip
+from mining.analysis.findings import evidence, kinship, money, narrowing, same_trip
 from mining.analysis.findings.evidence import MEMBERS
-from mining.analysis.findings.options import FindingOptions, Order
+from mining.analysis.findings.options import FindingOptions, Order, Verdict
 from mining.analysis.findings.survey import Shop, Survey, survey_pairs
 from mining.analysis.findings.triples import add_triples, triple_cutoff, weigh_triples
 from mining.analysis.variety import varied
@@ -21,6 +21,7 @@ from mining.core.arguments import expect
 from mining.core.docstrings import lists_parameters
 from mining.core.job import Job
 from mining.core.results import Table
+from mining.core.sparse import Ints
 from mining.errors import InputError
 from mining.measures import confidence, divide, lift
 
@@ -52,6 +53,11 @@ class FindingKeywords(TypedDict, total=False):
     hide_same_category: bool
     hide_variants: bool
     what_if: float | None
+    involving: Any
+    across: str | None
+    search: str
+    verdict: Verdict
+    fold_bundles: bool
 
 
 def merged(options: FindingOptions | None, keywords: FindingKeywords) -> FindingOptions:
@@ -94,26 +100,46 @@ def shortlist(
         baskets.require("amount")
     if options.hide_same_category:
         baskets.require("levels")
+    if options.verdict != "any":
+        baskets.require("customer")
+    narrowing.check(baskets, options)
     survey = survey_pairs(baskets, job, include_charges)
     return rank(survey if options.sets == "pairs" else add_triples(baskets, survey, job), options)
 
 
-def rank(survey: Survey, options: FindingOptions) -> Findings:
-    """Filter, order and price what a survey found. This is quick, so a page can do it at every click."""
+def rank(survey: Survey, options: FindingOptions, family: Ints | None = None) -> Findings:
+    """Filter, order and price what a survey found. This is quick, so a page can do it at every click.
+
+    Given each item's `family`, or -1, only the first of the findings within a family is listed.
+    """
     shop, held, left_out = survey.shop, survey.held, survey.charges.names
     if held.is_empty():
-        commonest = describe(shop, spread_out(survey.commonest, options), options)
+        commonest = describe(
+            shop,
+            spread_out(
+                shop,
+                survey.commonest.filter(narrowing.narrowed(shop.catalog, survey.commonest, options)),
+                options,
+            ),
+            options,
+        )
         return replace(describe(shop, held, options), left_out=left_out, unconfirmed=commonest)
     is_pair = held["also"].is_null()
     shown = (is_pair == (options.sets == "pairs")) | (options.sets == "all")
+    shown &= narrowing.narrowed(shop.catalog, held, options)
+    if options.verdict != "any":
+        shown &= held[options.verdict].fill_null(False)
     if options.hide_variants:
         shown &= ~survey.variants
     if options.hide_same_category and shop.levels:
         shown &= ~kinship.same_category(shop.catalog, shop.levels[0], held)
     scored = held.with_columns(score=_score(survey, options.order)).filter(shown)
     ordered = scored.sort("score", *MEMBERS, descending=[True, False, False, False])
+    if family is not None:
+        within = within_family(ordered, family)
+        ordered = ordered.filter(within.is_null() | within.is_first_distinct())
     return replace(
-        describe(shop, spread_out(ordered, options), options), total=len(scored), left_out=left_out
+        describe(shop, spread_out(shop, ordered, options), options), total=len(scored), left_out=left_out
     )
 
 
@@ -123,12 +149,20 @@ def rank_all(survey: Survey, options: FindingOptions) -> Findings:
     return rank(survey, replace(options, top=rows, per_item=rows))
 
 
+def among_items(survey: Survey, ids: Ints) -> Findings:
+    """The findings that are made of just these items, by interest."""
+    family = np.where(np.isin(np.arange(len(survey.shop.catalog)), ids), 0, -1)
+    inside = survey.held.filter(within_family(survey.held, family).is_not_null())
+    return describe(survey.shop, inside.sort(-evidence.INTEREST, *MEMBERS), FindingOptions())
+
+
 def findings_for(
     baskets: Baskets,
     itemsets: Iterable[Sequence[str]],
     options: FindingOptions | None = None,
     job: Job | None = None,
     survey: Survey | None = None,
+    chance: Chance | None = None,
 ) -> Findings:
     """Count and test the named pairs and triples, whether or not they hold up. The last name is attached."""
     job = job or Job()
@@ -136,16 +170,29 @@ def findings_for(
     if any(len(ids) not in (2, 3) or len(set(ids)) < len(ids) for ids in wanted):
         raise InputError("A finding has two or three different items.")
     survey = survey or survey_pairs(baskets, job)
-    chance = job.run("Testing findings", lambda: Chance.of(baskets))
+    chance = chance or job.run("Testing findings", lambda: Chance.of(baskets))
     rows = [
         same_trip.judge(chance, _weigh_one(chance, survey, ids, job), survey.trip_cutoff) for ids in wanted
     ]
     return describe(survey.shop, pl.concat([survey.held.clear(), *rows]), options or FindingOptions())
 
 
-def spread_out(ordered: pl.DataFrame, options: FindingOptions) -> pl.DataFrame:
-    """The first rows of evidence, with no item in more than the options allow."""
-    return ordered[varied(ordered.select(MEMBERS).iter_rows(), options.top, options.per_item)]
+def spread_out(shop: Shop, ordered: pl.DataFrame, options: FindingOptions) -> pl.DataFrame:
+    """The first rows of evidence, with no item in more than the options allow, unless they ask for it."""
+    if options.per_item >= len(ordered):
+        return ordered.head(options.top)
+    members = ordered.select(MEMBERS)
+    if asked := narrowing.asked_for(shop.catalog, options):
+        free = pl.Series(np.any(asked, axis=0))
+        members = pl.select(pl.when(~free.gather(ids)).then(ids).alias(ids.name) for ids in members)
+    return ordered[varied(members.iter_rows(), options.top, options.per_item)]
+
+
+def within_family(rows: pl.DataFrame, family: Ints) -> pl.Series:
+    """For each row of evidence, the family that has all of its items, or null."""
+    lead, also, attached = (pl.Series(family).gather(rows[member]) for member in MEMBERS)
+    inside = (lead >= 0) & (lead == attached) & (lead == also).fill_null(True)
+    return pl.select(pl.when(inside).then(lead)).to_series()
 
 
 def describe(shop: Shop, rows: pl.DataFrame, options: FindingOptions) -> Findings:

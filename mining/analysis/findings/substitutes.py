@@ -11,7 +11,7 @@ from mining.analysis.chance import levels, significance
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.chance.units import numbered
 from mining.analysis.charges import Charges, charges_in
-from mining.analysis.findings import evidence, same_job
+from mining.analysis.findings import evidence, narrowing, same_job
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import FindingKeywords, Findings, describe, merged, spread_out
 from mining.analysis.findings.survey import Shop
@@ -34,15 +34,20 @@ class Substitutes:
     short: pl.DataFrame
 
     def top(self, options: FindingOptions) -> Findings:
-        return self._described(spread_out(self.short, options), options)
+        shown = self._narrowed(options)
+        return self._described(spread_out(self.shop, shown, options), options, len(shown))
 
-    def all(self) -> Findings:
-        return self._described(self.short, FindingOptions())
+    def all(self, options: FindingOptions) -> Findings:
+        shown = self._narrowed(options)
+        return self._described(shown, options, len(shown))
 
-    def _described(self, rows: pl.DataFrame, options: FindingOptions) -> Findings:
+    def _narrowed(self, options: FindingOptions) -> pl.DataFrame:
+        return self.short.filter(narrowing.narrowed(self.shop.catalog, self.short, options))
+
+    def _described(self, rows: pl.DataFrame, options: FindingOptions, total: int) -> Findings:
         found = describe(self.shop, rows, options)
         table = found.frame.hstack(rows.select("substitutes", "because"))
-        return replace(found, frame=table, total=len(self.short), left_out=self.charges.names)
+        return replace(found, frame=table, total=total, left_out=self.charges.names)
 
 
 def rarely_together(
@@ -56,7 +61,8 @@ def rarely_together(
 ) -> Findings:
     """Pairs in at most half the `baskets` that chance would give, or in none. Likely substitutes come first.
 
-    `options`, `include_charges` and `job` are as in `shortlist`. Of the options, `top` and `per_item` apply.
+    `options`, `include_charges` and `job` are as in `shortlist`. Of the options, `top`, `per_item`,
+    `involving`, `across` and `search` apply.
     The columns are those of `shortlist`, without money. `substitutes` says whether there is evidence that the
     two do one job, and `because` what it is.
 
@@ -66,6 +72,7 @@ def rarely_together(
     [(['gin', 'milk'], 0)]
     """
     job, options = job_for(baskets, job), merged(options, keywords)
+    narrowing.check(baskets, options)
     return survey_substitutes(baskets, include_charges, job).top(options)
 
 

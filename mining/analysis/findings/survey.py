@@ -84,10 +84,15 @@ class Survey:
         return self.shop.takings.together(self.held)["unit_price"]
 
 
-def survey_pairs(baskets: Baskets, job: Job | None = None, include_charges: bool = False) -> Survey:
-    """Test every pair of items against chance. Leaving charges out changes no other pair's verdict."""
+def survey_pairs(
+    baskets: Baskets, job: Job | None = None, include_charges: bool = False, model: Chance | None = None
+) -> Survey:
+    """Test every pair of items against chance. Leaving charges out changes no other pair's verdict.
+
+    `model` is that of these baskets, if it is at hand.
+    """
     job = job or Job()
-    tasks = [lambda: Chance.of(baskets), lambda: Shop.of(baskets)]
+    tasks = [lambda: model or Chance.of(baskets), lambda: Shop.of(baskets)]
     chance, shop = job.map("Allowing for basket size, store and season", lambda task: task(), tasks)
     assert isinstance(chance, Chance) and isinstance(shop, Shop)
     passed, cutoff = beyond_chance(baskets, chance, job)

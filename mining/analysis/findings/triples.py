@@ -20,12 +20,14 @@ _PAIRS_EXTENDED = 200
 _STAGE = "Testing triples"
 
 
-def add_triples(baskets: Baskets, survey: Survey, job: Job | None = None) -> Survey:
+def add_triples(
+    baskets: Baskets, survey: Survey, job: Job | None = None, model: Chance | None = None
+) -> Survey:
     """The survey of these baskets' pairs, with the triples that hold up."""
     if survey.held.is_empty():
         return survey
     job = job or Job()
-    chance = job.run(_STAGE, lambda: Chance.of(baskets))
+    chance = model or job.run(_STAGE, lambda: Chance.of(baskets))
     candidates = job.run(_STAGE, lambda: _candidates(chance, survey.held))
     held = weigh_triples(chance, candidates, triple_cutoff(chance, survey), job, drop_failed=True)
     judged = job.run(_STAGE, lambda: same_trip.judge(chance, _rarest_first(chance, held), survey.trip_cutoff))
