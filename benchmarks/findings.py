@@ -16,7 +16,7 @@ import polars as pl
 import mining
 from benchmarks import planted, tills
 from mining.analysis.chance.model import Chance
-from mining.analysis.chance.units import units_of
+from mining.analysis.chance.units import customers_of, units_of
 from mining.analysis.findings.assessment import assess
 from mining.analysis.findings.cards import cards
 from mining.analysis.findings.options import FindingOptions
@@ -24,6 +24,7 @@ from mining.analysis.findings.shortlist import findings_for, rank
 from mining.analysis.findings.substitutes import rarely_together, survey_substitutes
 from mining.analysis.findings.survey import survey_pairs
 from mining.analysis.findings.triples import add_triples
+from mining.baskets import merge_lines
 from mining.search.pairs import pair_counts
 
 SEEDS = range(5)
@@ -146,6 +147,16 @@ def lists() -> Table:
     yield "Data", "Finding"
     for name, load in REAL.items():
         yield from ((name, card.sentence) for card in cards(mining.shortlist(load(), top=10)))
+
+
+def shuffled_within_customers(baskets: mining.Baskets, seed: int) -> mining.Baskets:
+    """Each customer's lines are dealt anew among their own baskets: tastes stay, and no trip is left."""
+    customers = customers_of(baskets)
+    assert customers is not None
+    buyers, ids = customers[baskets.rows.owners], np.empty_like(baskets.rows.ids)
+    dealt = np.lexsort((np.random.default_rng(seed).random(len(buyers)), buyers))
+    ids[np.argsort(buyers, kind="stable")] = baskets.rows.ids[dealt]
+    return replace(baskets, rows=merge_lines(baskets.rows.owners, ids, len(baskets))[0], lines=pl.DataFrame())
 
 
 def _seconds(step: Callable[[], Any]) -> float:
