@@ -59,14 +59,14 @@ def labelled(table: pl.DataFrame, catalog: pl.DataFrame, categories: bool = True
 
     def column_of(column: pl.Series) -> pl.Series:
         many = isinstance(column.dtype, pl.List)
-        items = column.explode() if many else column
+        items = column.alias("item").explode() if many else column.alias("item")
         if not isinstance(items.dtype, pl.Enum) or not items.dtype.categories.equals(names):
             return column
         found = labels(catalog, items.drop_nulls().unique())
         words = {item: str(label) if categories else label.name for item, label in found.items()}
         if many:
             return applied(column, CELL.list.eval(pl.element().cast(pl.String).replace(words)))
-        return column.cast(pl.String).replace(words)
+        return applied(column, CELL.cast(pl.String).replace(words))
 
     return pl.DataFrame([column_of(column) for column in table])
 

@@ -228,7 +228,8 @@ def _checked(scope: Scope) -> FindingOptions:
 def _chance(scope: Scope) -> Any:
     from mining.analysis.chance.model import Chance
 
-    return scope.job.run("Allowing for basket size, store and season", lambda: Chance.of(scope.baskets))
+    baskets = scope.baskets
+    return scope.job.run("Allowing for basket size, store and season", lambda: Chance.of(baskets))
 
 
 def _survey(scope: Scope, chosen: FindingOptions, include_charges: bool) -> Any:
