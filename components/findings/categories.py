@@ -62,7 +62,7 @@ def _behind(study: Study, level: str, one: str, other: str) -> None:
     held = int(pairs.frame["confirmed"].sum())
     rest = " The commonest other pairs follow, unconfirmed." if held < len(pairs) else ""
     show.footer("pair", pairs, "product_pairs", f"{counted(held, 'finding')} among their products.{rest}")
-    tables.table(pairs)
+    tables.table(pairs, brief=True, side=400)
 
 
 def _change_level(level: str) -> None:

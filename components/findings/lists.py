@@ -33,13 +33,14 @@ def bought_together(study: Study) -> None:
     bundles = bundles_of(study) if chosen.fold_bundles else None
     findings = rank(survey, chosen, bundles.family if bundles else None)
     filters.toolbar(study)
-    st.caption(plain(f"{cards.summary(findings, survey)} {cards.CHANCE}"))
-    charges.notice(study)
+    st.caption(plain(cards.showing(findings)))
     if not len(findings):
         st.info(_ALL_HIDDEN, icon=":material/info:")
     drawn = cards.cards(findings)
     grid(bundle_cards.in_place_of(drawn, bundles) if bundles else drawn, study)
-    st.caption(f"{cards.MONEY} {cards.CAUTION}" if study.baskets.has("amount") else cards.CAUTION)
+    money = [cards.MONEY] if study.baskets.has("amount") else []
+    st.caption(" ".join([cards.searched(survey), cards.CHANCE, *money, cards.CAUTION]))
+    charges.notice(study)
     show.downloads("findings", lambda: rank_all(survey, chosen), findings.total)
     if early and len(survey_of(study).held) > len(survey.held):
         st.rerun()
@@ -50,9 +51,9 @@ def every_finding(study: Study) -> None:
         _nothing_holds(study)
         return
     filters.toolbar(study, cards=False)
-    charges.notice(study)
     if not len(findings := all_findings(study)):
         st.info(_ALL_HIDDEN, icon=":material/info:")
+        charges.notice(study)
         return
     # Another list is another table, so that no row stays picked by its place.
     key = f"all findings {hash(study.key(findings.options, study.settings.charges))}"
@@ -64,6 +65,7 @@ def every_finding(study: Study) -> None:
     for row in picked.selection.rows:
         with st.container(border=True, gap="xsmall"):
             finding(cards.cards(replace(findings, frame=findings.frame[row]))[0], study, "picked finding")
+    charges.notice(study)
 
 
 def bundles(study: Study) -> None:
@@ -76,7 +78,6 @@ def bundles(study: Study) -> None:
         return
     shown = top_of(min(len(found), _BUNDLE_CARDS), len(found), "bundle")
     show.footer("bundle", found, "bundles", f"{bundle_cards.MEANING} Showing {shown}.")
-    charges.notice(study)
     grid(bundle_cards.cards(found, _BUNDLE_CARDS), study)
     if len(found) > _BUNDLE_CARDS:
         analysis, _ = study.scope_of("bundles")
@@ -88,6 +89,7 @@ def bundles(study: Study) -> None:
             analysis,
             {"items": st.column_config.TextColumn("Items", width=320)},
         )
+    charges.notice(study)
 
 
 def rarely_together(study: Study) -> None:
@@ -99,7 +101,6 @@ def rarely_together(study: Study) -> None:
         charges.notice(study)
         return
     st.caption(f"{cards.RARE} {cards.CHANCE}")
-    charges.notice(study)
     drawn, likely = cards.cards(pairs), int(pairs.frame["substitutes"].sum())
     for heading, meaning, some in (
         ("Likely substitutes", cards.SUBSTITUTES, drawn[:likely]),
@@ -110,6 +111,7 @@ def rarely_together(study: Study) -> None:
             grid(some)
     shown = f"Showing {top_of(len(pairs), pairs.total, 'pair')}."
     show.footer("pair", apart.all(pairs.options), "rarely_together", shown)
+    charges.notice(study)
 
 
 def _capped(study: Study) -> Study:

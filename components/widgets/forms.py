@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+import polars as pl
 import streamlit as st
 
 from components.session import state
@@ -126,4 +127,11 @@ def _item_names(study: Study, label: str, chosen: Any) -> list[str]:
 
 
 def _matching(scope: Scope, words: str) -> list[str]:
-    return search_items(scope.frequencies, words, _LISTED)
+    """An item that has only a code is found by the words of its label too."""
+    if not words.strip():
+        return search_items(scope.frequencies, words, _LISTED)
+    items = {
+        label.name: item
+        for item, label in labels(scope.assortment.catalog, scope.frequencies["item"]).items()
+    }
+    return [items[name] for name in search_items(pl.DataFrame({"item": list(items)}), words, _LISTED)]

@@ -51,8 +51,11 @@ def table(
     Items that have only a code get their label. `columns` has other headings, or whole column configurations.
     """
     analysis, shown, config = of or Analysis(), [], dict(columns or {})
+    frame = frame.head(rows)
+    if any(isinstance(getattr(kind, "inner", kind), pl.Enum) for kind in frame.dtypes):
+        frame = labelled(frame, current().assortment.catalog, categories=False)
     # An Enum would carry every item's name to the browser, so names go as plain text.
-    for column in map(flat, labelled(frame.head(rows), current().assortment.catalog, categories=False)):
+    for column in map(flat, frame):
         label = config.setdefault(column.name, analysis.heading(column.name))
         unit, measure = analysis.units.get(column.name, ""), COLUMNS.get(column.name)
         shape = "d" if unit == "label" else ",d"

@@ -7,7 +7,7 @@ import polars as pl
 
 from mining.analysis.charges import ChargeOptions
 from mining.analysis.definition import Analysis, Entry, units
-from mining.analysis.findings.analyses import chance_of, pairs_of
+from mining.analysis.findings.analyses import chance_of, names_of, pairs_of
 from mining.analysis.labels import labelled
 from mining.analysis.scope import Scope
 from mining.core.options import Many, option, options
@@ -56,7 +56,7 @@ class BundleList(Analysis):
 
     def label(self, scope: Scope) -> str:
         items = scope.chosen(BundleOptions).items
-        return f"The set of {listed(items)}" if items else self.title
+        return f"The set of {listed(names_of(scope, items))}" if items else self.title
 
     def entry(self, scope: Scope, result: Any) -> Entry:
         from mining.analysis.bundles.cards import cards

@@ -9,10 +9,11 @@ from mining.analysis.charges import ChargeOptions, left_out
 from mining.analysis.definition import Analysis, Entry, units
 from mining.analysis.findings.by_category import Categories
 from mining.analysis.findings.options import FindingOptions, categories_in
-from mining.analysis.labels import labelled
+from mining.analysis.labels import labelled, labels
 from mining.analysis.scope import Scope
 from mining.core.options import Many, option, options
 from mining.core.results import Result
+from mining.errors import InputError
 from mining.text.rules import arrow
 
 _NAMED_UNCONFIRMED = 5
@@ -107,7 +108,7 @@ class OneFinding(_OfFindings):
         return _period(result)
 
     def label(self, scope: Scope) -> str:
-        return arrow(scope.chosen(OneFindingOptions).items)
+        return arrow(names_of(scope, scope.chosen(OneFindingOptions).items))
 
     def entry(self, scope: Scope, result: Any) -> Entry:
         return entries_of(result)[0]
@@ -142,13 +143,23 @@ class Companions(_OfFindings):
         return companions_chart(result) if len(result) else None
 
     def label(self, scope: Scope) -> str:
-        return f"What goes with {scope.chosen(CompanionOptions).of or 'the best seller'}"
+        item = scope.chosen(CompanionOptions).of
+        return f"What goes with {names_of(scope, [item])[0] if item else 'the best seller'}"
 
 
 def best_seller(scope: Scope) -> str:
     """The commonest product, or else the commonest item."""
     names = scope.frequencies["item"]
     return next(iter(names.filter(~names.is_in(left_out(scope).names))), names[0])
+
+
+def names_of(scope: Scope, items: Sequence[str]) -> list[str]:
+    """The items as a heading names them, also in data that lacks them or their level."""
+    try:
+        found = labels(scope.assortment.catalog, items)
+    except InputError:
+        return list(items)
+    return [found[item].name for item in items]
 
 
 def entries_of(findings: Any) -> list[Entry]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import Findings
 from mining.analysis.findings.survey import Survey
 from mining.analysis.labels import Label, labels
@@ -70,28 +69,31 @@ class Card:
 
 
 def summary(findings: Findings, survey: Survey) -> str:
-    """How much was searched, and how the list was chosen from what holds up."""
-    text = f"{counted(survey.tests, 'possible pair')} tested. "
-    text += f"Showing {top_of(len(findings), findings.total, 'finding')}"
-    text += narrowing_words(options := findings.options)
-    if len(findings) < findings.total:
-        other = "other " if options.involving or options.search.strip() else ""
-        text += f", with no {other}item in more than {options.per_item}"
+    return f"{searched(survey)} {showing(findings)}"
+
+
+def searched(survey: Survey) -> str:
+    """How much was tested, and what was set aside."""
+    text = f"{counted(survey.tests, 'possible pair')} tested."
     if survey.few_customers:
-        text += f". Set aside for resting on a handful of customers: {counted(survey.few_customers, 'pair')}"
-    return f"{text}."
+        text += f" Set aside for resting on a handful of customers: {counted(survey.few_customers, 'pair')}."
+    return text
 
 
-def narrowing_words(options: FindingOptions) -> str:
-    """What the options ask of a finding, to follow the word "findings"."""
-    words = {
-        f" involving {listed(options.involving, 'or')}": options.involving,
-        f" across {options.across}": options.across,
-        f" that match “{options.search.strip()}”": options.search.strip(),
-        " made on one trip": options.verdict == "same_trip",
-        " made just by the same people": options.verdict == "same_people",
-    }
-    return "".join(text for text, chosen in words.items() if chosen)
+def showing(findings: Findings) -> str:
+    """How the list was chosen from what holds up."""
+    options, search = findings.options, findings.options.search.strip()
+    other = "other " if options.involving or search else ""
+    parts = [
+        (f" involving {listed(options.involving, 'or')}", options.involving),
+        (f" across {options.across}", options.across),
+        (f" matching “{search}”", search),
+        (", made on one trip", options.verdict == "same_trip"),
+        (", made just by the same people", options.verdict == "same_people"),
+        (f", with no {other}item in more than {options.per_item}", len(findings) < findings.total),
+    ]
+    chosen = "".join(words for words, applies in parts if applies)
+    return f"Showing {top_of(len(findings), findings.total, 'finding')}{chosen}."
 
 
 def cards(findings: Findings) -> list[Card]:

@@ -3,15 +3,18 @@
 import plotly.graph_objects as go
 import polars as pl
 
+from mining.analysis.findings.shortlist import Findings
+from mining.analysis.labels import labels
 from mining.charts.style import BLUE, GREY, ORANGE, figure, label
-from mining.core.results import Table
 from mining.text.words import counted, percent
 
 
-def companions_chart(companions: Table, top: int = 15) -> go.Figure:
+def companions_chart(companions: Findings, top: int = 15) -> go.Figure:
     """The share of one item's baskets that hold each companion, beside the share that chance would give."""
     shown = companions.frame.head(top).with_row_index("place")
-    names = [label(items[-1], 34) for items in shown["items"]]
+    names = [
+        label(one.name, 34) for one in labels(companions.catalog, shown["consequent"].list.first()).values()
+    ]
     by_chance = go.Scatter(
         x=(shown["expected"] / shown["antecedent_count"]).to_list(),
         y=shown["place"].to_list(),

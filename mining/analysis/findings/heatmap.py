@@ -11,11 +11,11 @@ from mining.charts.style import BLUE, GREY, ORANGE, faded, figure, label
 from mining.text.words import counted, number, shortened
 
 _COLOURS = [
-    [0, ORANGE],
+    [0, faded(ORANGE, 0.7)],
     [0.499, faded(ORANGE, 0.1)],
     [0.5, faded(GREY, 0.1)],
     [0.501, faded(BLUE, 0.1)],
-    [1, BLUE],
+    [1, faded(BLUE, 0.8)],
 ]
 _LONGEST_NAME, _ROW_PIXELS = 26, 24
 
@@ -44,8 +44,6 @@ def heatmap(pairs: CategoryPairs) -> go.Figure:
         zmin=-reach,
         zmax=reach,
         text=figures,
-        texttemplate="%{text}",
-        textfont={"size": 11},
         colorscale=_COLOURS,
         xgap=2,
         ygap=2,
@@ -59,12 +57,14 @@ def heatmap(pairs: CategoryPairs) -> go.Figure:
             "outlinewidth": 0,
         },
     )
-    # A click on a heatmap tells the page nothing, so unseen markers lie on top.
+    # A click on a heatmap tells the page nothing, so unseen markers lie on top. Their text follows the theme.
     rows, columns = np.array(list(product(range(size), repeat=2))).T
     targets = go.Scatter(
         x=columns,
         y=rows,
-        mode="markers",
+        mode="markers+text",
+        text=figures.ravel(),
+        textfont={"size": 12},
         marker={"symbol": "square", "size": _ROW_PIXELS, "color": faded(GREY, 0)},
         customdata=list(range(size * size)),
         hovertext=hovers.ravel(),
