@@ -12,7 +12,7 @@ from mining.analysis.labels import labelled
 from mining.analysis.scope import Scope
 from mining.core.options import Many, option, options
 from mining.core.results import Result
-from mining.text.words import counted, listed
+from mining.text.words import listed
 
 
 @options
@@ -52,7 +52,7 @@ class BundleList(Analysis):
 
         if scope.chosen(BundleOptions).items:
             return [cards.cards(result)[0].sentence]
-        return [f"{counted(len(result), 'bundle')}.", cards.MEANING] if len(result) else [cards.NOTHING]
+        return [cards.MEANING if len(result) else cards.NOTHING]
 
     def label(self, scope: Scope) -> str:
         items = scope.chosen(BundleOptions).items

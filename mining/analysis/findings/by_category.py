@@ -86,7 +86,9 @@ def level_of(scope: Scope) -> str:
 
 def _rolled(scope: Scope, level: str) -> tuple[Baskets, Any]:
     from mining.analysis.chance.model import Chance
+    from mining.analysis.findings.narrowing import check_level
 
+    check_level(scope.baskets, level, "by")
     rolled = scope.baskets.roll_up(level)
     return rolled, scope.job.run("Counting categories", lambda: Chance.of(rolled))
 

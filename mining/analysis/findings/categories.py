@@ -59,9 +59,9 @@ def category_pairs(
         against_chance=pl.when("confirmed").then(pl.lit("more")).when(fewer).then(pl.lit("less")),
     )
     names = rolled.names.gather(ids[_related_adjacent(rows, len(ids))]).to_list()
-    ranked = table.sort(
-        pl.col("against_chance").eq_missing("more"), "extra_baskets", descending=True, maintain_order=True
-    )
+    own = pl.any_horizontal(pl.col("category", "other").eq_missing(pl.lit(around, pl.String)))
+    more = pl.col("against_chance").eq_missing("more")
+    ranked = table.sort(own, more, "extra_baskets", descending=True, maintain_order=True)
     return CategoryPairs(ranked, level, names, int(offered.sum()))
 
 

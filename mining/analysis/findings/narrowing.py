@@ -19,10 +19,16 @@ Mask = NDArray[np.bool_]
 def check(baskets: Baskets, options: FindingOptions) -> None:
     """Raise an `InputError` for a choice that these baskets cannot meet, before any slow work."""
     asked_for(baskets.catalog, options)
-    if options.across and options.across not in baskets.levels:
-        baskets.require("levels")
-        message = f"across takes a category level, such as {listed(baskets.levels, 'or')}."
-        raise InputError(f"{message} There is none called {options.across!r}.", "across", baskets.levels)
+    if options.across:
+        check_level(baskets, options.across, "across")
+
+
+def check_level(baskets: Baskets, level: str, option: str) -> None:
+    """Raise an `InputError` unless the value of this `option` is one of the baskets' category levels."""
+    baskets.require("levels")
+    if level not in baskets.levels:
+        message = f"{option} takes a category level: {listed(baskets.levels, 'or')}."
+        raise InputError(f"{message} There is none called {shortened(level, 80)!r}.", option, baskets.levels)
 
 
 def narrowed(catalog: pl.DataFrame, rows: pl.DataFrame, options: FindingOptions) -> pl.Series:
