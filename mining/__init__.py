@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from mining.analysis.moves.public import moves as moves
     from mining.analysis.recommendation.evaluation import evaluate as evaluate
     from mining.analysis.recommendation.recommender import Recommender as Recommender
+    from mining.analysis.repeating.first_orders import first_orders as first_orders
+    from mining.analysis.repeating.lists import customer_list as customer_list
     from mining.analysis.repeating.repeats import repeats as repeats
     from mining.analysis.scorecards.scorecard import scorecard as scorecard
     from mining.baskets import Baskets as Baskets

@@ -38,9 +38,15 @@ CHOICES = {
     "across": {"across": {"left": "Diapers", "right": "Beer", "by": "hour"}},
     "two_slices": {"two_slices": {"second": Slice(weekdays="sun"), "patterns": "rule"}},
     "suggestions": {"suggestions": {"cart": ["Gin", "Eggs"]}, "also_bought": {"method": "cosine", "top": 4}},
-    "also_bought": {"also_bought": {"method": "rules", "top": 2}},
+    "also_bought": {"also_bought": {"method": "rules", "top": 2}, "feed": {"min_together": 20}},
     "moves": {"moves": {"move": ["Tortilla chips -> Salsa", "Gin -> Limes"], "scale": 4}},
-    "customer_list": {"customer_list": {"bought": ["Spaghetti"], "never": ["Gin"]}},
+    "customer_list": {"customer_list": {"bought": ["Spaghetti"], "never": ["Gin"], "overdue": True}},
+    "scorecard": {"scorecard": {"category": ["Pet", "Produce"]}},
+    "repeats": {"repeats": {"within": 60}},
+    "effect": {"effect": {"items": ["Ground coffee"], "during": Slice(windows="2024-05-06..2024-05-19")}},
+    "bundles": {"bundles": {"items": ["Gin", "Limes", "Tonic water"]}},
+    "category_pairs": {"category_pairs": {"by": "category", "around": "Baby", "categories_shown": 6}},
+    "tastes": {"tastes": {"by": "spend", "segment": ["top fifth", "second fifth"]}},
     "runtime": {"runtime": {"algorithms": ["auto"], "max_length": 2, "seconds": 60}},
 }
 each_analysis = pytest.mark.parametrize("analysis", ANALYSES.values(), ids=ANALYSES)
@@ -82,7 +88,8 @@ def flags_of(chosen):
             continue
         for one in value if setting.several else [value]:
             if isinstance(one, Slice):
-                yield from (f"{flag(name)}={key}={','.join(days)}" for key, days in vars(one).items() if days)
+                conditions = {key: ",".join(map(str, days)) for key, days in vars(one).items() if days}
+                yield from (f"{flag(name)}={key}={days}" for key, days in conditions.items())
             elif isinstance(one, tuple):
                 yield "{}={}={}..{}".format(flag(name), *one)
             else:
