@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -126,6 +127,12 @@ class Baskets:
         """About how much memory the baskets take."""
         frames = sum(frame.estimated_size() for frame in (self.catalog, self.info, self.lines))
         return int(frames) + self.rows.starts.nbytes + self.rows.ids.nbytes
+
+    def described(self, columns: Mapping[str, pl.Series]) -> Self:
+        """The same baskets with these attributes too. A copy keeps what is cached about the items."""
+        other, others = copy(self), {one.name: one for one in self.info}
+        vars(other)["info"] = pl.DataFrame(others | dict(columns))
+        return other
 
     def has(self, role: str) -> bool:
         """Whether the data offers a column of `info` or `lines`, times of day ("hour") or "levels"."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Protocol, TypedDict, Unpack
@@ -211,6 +212,11 @@ class Slice:
     def label(self) -> str:
         """The slice in a few words, to stand in a sentence or over a chart."""
         return ", ".join(words for words, _ in self._conditions()) or "all baskets"
+
+    def having(self, column: str, *values: str) -> "Slice":
+        """The slice with these values in place of its own for an attribute. With none, any value will do."""
+        others = [one for one in self.attributes if one.column != column]
+        return replace(self, attributes=(*others, *(Attribute(column, value) for value in values)))
 
     def select(self, baskets: Sliceable) -> NDArray[np.bool_]:
         """Which baskets are in the slice, or an `InputError` that says what the data lacks."""

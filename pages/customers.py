@@ -1,6 +1,6 @@
 """Who buys, who comes back, and on what kind of trip."""
 
-from components.customers import coming_back, lists, segments
+from components.customers import coming_back, lists, segments, trips
 from components.session.studies import current
 from components.widgets import views
 
@@ -9,5 +9,7 @@ tabs = {
     "Coming back": coming_back.repeats,
     "Second order": coming_back.second_order,
     "Lists": lists.tab,
+    "Kinds of trip": trips.tab,
 }
-views.tabs(current(), "customers", tabs)
+study = current()
+views.tabs(study, "customers", tabs, "" if study.whole.has("customer") else "Kinds of trip")

@@ -44,4 +44,10 @@ tabs = {
     "Customers": attached.customers,
     "Promotions": attached.promotions,
 }
+if state.is_read_only() and study.whole.has("customer"):
+    # The file's own rows name its customers, and a shared study must not.
+    tabs = {
+        "Ledger": lambda study: ledger.ledger(study.opened.ledger, study.whole.currency, examples=False),
+        "Catalog": attached.catalog,
+    }
 views.tabs(study, "data", tabs)

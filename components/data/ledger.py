@@ -9,7 +9,7 @@ from mining.reading import Ledger
 from mining.text.words import counted, money
 
 
-def ledger(account: Ledger, currency: str) -> None:
+def ledger(account: Ledger, currency: str, examples: bool = True) -> None:
     if sales := account.sales():
         with st.container(horizontal=True):
             for label, amount in sales:
@@ -25,7 +25,7 @@ def ledger(account: Ledger, currency: str) -> None:
         if not sales:
             st.caption("Where a row holds a whole basket, each of its items counts as a line.")
         show.downloads("ledger", table)
-    for part in account.left_out:
+    for part in account.left_out if examples else ():
         with st.expander(f"{part.reason.value}: examples from {counted(part.lines, 'line')}"):
             show.table(pl.DataFrame(part.examples, ["place", "text"], orient="row"))
     if merges := account.merges:

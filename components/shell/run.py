@@ -12,7 +12,7 @@ from components.shell import sign_in
 from components.text import plain
 from components.widgets import keeping, show, slices, sources
 from components.widgets.bound import bound
-from mining.analysis.missions.analyses import FEWEST_BASKETS
+from mining.analysis.derived import FEWEST_BASKETS
 from mining.analysis.registry import ANALYSES
 from mining.errors import InputError, TooManyPatterns
 from mining.fitting import Misfit, fit, fit_choices

@@ -1,6 +1,6 @@
 """Widgets that edit a `Slice`: the one in the sidebar, and the one that it is compared with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -9,6 +9,7 @@ import streamlit as st
 
 from components.session import state
 from components.widgets.bound import bound
+from mining.analysis.derived import SHOPPER, SPEND, TRIP
 from mining.analysis.slicing import Choices, choices
 from mining.slices import DAY_KEYS, Slice, Window
 from mining.study import Study
@@ -18,7 +19,7 @@ from mining.text.periods import MONTHS, span_words
 def sidebar(study: Study) -> None:
     """The slice that every page shows. Data with nothing to slice by gets no controls."""
     slice = study.settings.slice
-    if slice != Slice() or any(_choices(study)):
+    if slice != Slice() or _can_slice(study):
         box = st.expander("Slice", icon=":material/filter_alt:", key="slice open", on_change="rerun")
         if box.open:
             with box:
@@ -32,6 +33,17 @@ def sidebar(study: Study) -> None:
 def choose(slice: Slice) -> None:
     """Make this the slice of every page."""
     state.change(slice=slice)
+
+
+def button(column: str, values: Sequence[str]) -> None:
+    """Narrow every page's slice to these values of an attribute."""
+    st.button(
+        "Use as slice",
+        icon=":material/filter_alt:",
+        help="Show only these baskets on every page.",
+        on_click=lambda: choose(state.settings().slice.having(column, *values)),
+        disabled=not values or state.settings().slice.values.get(column) == list(values),
+    )
 
 
 def editor(study: Study, key: str, get: Callable[[], Slice], put: Callable[[Slice], None]) -> None:
@@ -63,8 +75,16 @@ def editor(study: Study, key: str, get: Callable[[], Slice], put: Callable[[Slic
         )
 
 
+def _can_slice(study: Study) -> bool:
+    return study.knows_kinds or any(name != "basket" for name in study.whole.info.columns)
+
+
 def _choices(study: Study) -> Choices:
-    return study.unsliced.of_baskets(choices)
+    """Kinds of trip take a moment to find, so they are offered only once something has asked for them."""
+    products = study.under(study.settings.only(level=None, slice=Slice()))
+    return products.describing(SPEND, SHOPPER, *[TRIP] if study.knows_kinds else []).of_baskets(
+        choices, state.is_read_only()
+    )
 
 
 def _month(number: int) -> str:

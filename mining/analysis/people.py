@@ -46,7 +46,7 @@ class Customers:
         visits = np.bincount(numbers + 1, minlength=len(ids) + 1)[1:]
         real[real] = ~_implausible(visits[real], len(baskets))
         numbers = np.append(np.where(real, real.cumsum() - 1, -1), -1).astype(np.int32)[numbers]
-        return cls(ids.filter(real), numbers, _coverage(baskets, numbers >= 0, int(real.sum())))
+        return cls(ids.filter(real), numbers, coverage(baskets, numbers >= 0, int(real.sum())))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -69,7 +69,8 @@ def _implausible(visits: NDArray[np.int64], baskets: int) -> NDArray[np.bool_]:
     return visits >= max(_IMPLAUSIBLE_SHARE * baskets, _IMPLAUSIBLE_TIMES * keen, _FEWEST_GUEST_BASKETS)
 
 
-def _coverage(baskets: Baskets, known: NDArray[np.bool_], customers: int) -> str:
+def coverage(baskets: Baskets, known: NDArray[np.bool_], customers: int) -> str:
+    """The sentence for figures that rest on the `known` baskets, which so many customers have."""
     if not customers:
         return "No basket has a known customer."
     start = f"The figures cover {counted(customers, 'known customer')}"

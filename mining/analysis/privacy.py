@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from mining.analysis.derived import is_derived, kind_of
 from mining.baskets import Baskets
 from mining.slices import Slice, texts
 from mining.text.words import counted
@@ -21,7 +22,9 @@ def discreet(slice: Slice, baskets: Baskets) -> Slice:
 
 def identifies(column: str, baskets: Baskets) -> bool:
     """Whether a column's values may be those of one customer or one receipt each."""
-    if column in ("basket", "customer") or column not in baskets.info.columns:
+    if column not in baskets.info.columns or is_derived(column, baskets):
+        return kind_of(column) is None
+    if column in ("basket", "customer"):
         return True
     people = baskets.info["customer"].n_unique() if baskets.has("customer") else len(baskets)
     return texts(baskets.info, column).n_unique() > min(_MOST_HARMLESS_VALUES, people / 2)

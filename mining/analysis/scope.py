@@ -1,13 +1,17 @@
 """The half of a study that analyses see: baskets, thresholds and rules, each derived once."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from inspect import signature
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
 
 import polars as pl
+from pydantic import BeforeValidator, PlainSerializer
 
+from mining.analysis.derived import SHOPPER, SPEND, TRIP, coded, column_for, named_in
+from mining.analysis.missions.names import renamed
 from mining.analysis.overview.totals import item_frequencies
+from mining.analysis.segments.columns import derive
 from mining.baskets import Baskets
 from mining.core.cache import Cache, Key
 from mining.core.job import Job
@@ -22,6 +26,7 @@ from mining.thresholds import Thresholds
 
 if TYPE_CHECKING:
     from mining.analysis.exploration.adjusted import Adjuster
+    from mining.analysis.missions.kinds import Kinds
     from mining.itemsets import Itemsets
     from mining.rules import Rules
 
@@ -29,6 +34,11 @@ T = TypeVar("T")
 
 # A rule or itemset takes some 200 bytes. The rest is for the search, its filtered copies and the baskets.
 _BYTES_A_PATTERN = 800
+_Names = Annotated[
+    tuple[tuple[str, str], ...],
+    BeforeValidator(lambda given: sorted(given.items()) if isinstance(given, Mapping) else given),
+    PlainSerializer(dict, when_used="json"),
+]
 
 
 @options
@@ -40,10 +50,11 @@ class Basics:
     slice: Slice = option(Slice(), "Which baskets count.")
     thresholds: Thresholds | None = option(None, "What a rule must satisfy, or else chosen from the data.")
     algorithm: str = option("auto", "The mining algorithm.")
+    trip_names: _Names = option((), "Other names for kinds of trip, each after the name that it replaces.")
 
     def only(self, *parts: str, **changes: Any) -> Self:
         """The settings that choose the baskets, and these parts. All else is at its default."""
-        kept = {part: getattr(self, part) for part in ("reading", "level", "slice", *parts)}
+        kept = {part: getattr(self, part) for part in ("reading", "level", "slice", "trip_names", *parts)}
         return type(self)(**kept | changes)
 
 
@@ -59,11 +70,19 @@ class Scope:
     def __init__(self, dataset: Dataset, settings: Basics, job: Job, cache: Cache) -> None:
         self.dataset, self.settings, self.job, self.cache = dataset, settings, job, cache
         self._versions = dataset.versions
+        # The derived columns that the baskets have. They stay when the settings that named them are left out.
+        self._derived = named_in(settings)
 
     def under(self, settings: Basics) -> Self:
         """The same data under other settings. What has been computed is shared."""
         other = copy(self)
-        other.settings = settings
+        other.settings, other._derived = settings, self._derived | named_in(settings)
+        return other
+
+    def describing(self, *columns: str) -> Self:
+        """The same, with these of the `DERIVED` columns too, as far as the data allows them."""
+        other = copy(self)
+        other._derived = self._derived.union(columns)
         return other
 
     def chosen(self, kind: type[T]) -> T:
@@ -81,8 +100,7 @@ class Scope:
         if kind not in self.dataset.attached:
             return None
         reading = self.settings.reading
-        key = self._versions, reading, kind
-        return self.cache.fetch(key, lambda: self.dataset.table(kind, reading, self.job))
+        return self.cache.fetch(self._key_of_all(kind), lambda: self.dataset.table(kind, reading, self.job))
 
     @property
     def has_receipts(self) -> bool:
@@ -90,7 +108,32 @@ class Scope:
 
     @property
     def whole(self) -> Baskets:
-        """The baskets as they were read."""
+        """The baskets as they were read, with any derived column that has been asked for."""
+        baskets, columns = self._as_read, dict[str, pl.Series]()
+        if self._derived & {SPEND, SHOPPER}:
+            columns |= self.cache.fetch(self._key_of_all(derive), lambda: derive(baskets))
+        if TRIP in self._derived and (kinds := self.kinds).names:
+            columns[TRIP] = coded(kinds.numbers, renamed(kinds.names, self.settings.trip_names))
+        named = {column_for(kind, baskets): column for kind, column in columns.items()}
+        return baskets.described(named) if named else baskets
+
+    @property
+    def kinds(self) -> "Kinds":
+        """The kinds of trip. They are those of all baskets, at any level."""
+        from mining.analysis.missions.kinds import find_kinds
+
+        return self.cache.fetch(self._key_of_all(TRIP), lambda: find_kinds(self._as_read, self.job))
+
+    @property
+    def knows_kinds(self) -> bool:
+        """Whether some have been found already."""
+        return bool(kinds := self.cache.get(self._key_of_all(TRIP))) and bool(kinds.names)
+
+    def _key_of_all(self, what: Hashable) -> Key:
+        return self._versions, self.settings.reading, what
+
+    @property
+    def _as_read(self) -> Baskets:
         if not self.has_receipts:
             raise InputError(
                 "This needs the receipts, read on this machine, and the data has only their itemsets."
@@ -164,7 +207,9 @@ class Scope:
 
     def key(self, *parts: Hashable) -> Key:
         """Tells this data, level and slice, with `parts`, from all others."""
-        return self._versions, self.settings.reading, self.settings.level, self.settings.slice, *parts
+        settings = self.settings
+        columns = self._derived, settings.trip_names if TRIP in self._derived else ()
+        return self._versions, settings.reading, settings.level, settings.slice, columns, *parts
 
     def of_baskets(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(baskets, *arguments)`, kept. It gets the job too, if it takes one."""

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from mining.analysis.derived import is_derived
 from mining.analysis.privacy import identifies
-from mining.baskets import Baskets
+from mining.baskets import RESERVED, Baskets
 from mining.slices import Attribute, Slice, Window, day_range, texts
 
 # Rarer values can still be typed.
@@ -23,14 +24,18 @@ class Choices(NamedTuple):
     attributes: list[str]
 
 
-def choices(baskets: Baskets) -> Choices:
-    """The first and last day, whether there are hours, and the commonest stores and attribute values."""
+def choices(baskets: Baskets, discreetly: bool = False) -> Choices:
+    """The first and last day, whether there are hours, and the commonest stores and attribute values.
+
+    `discreetly` leaves out the columns that may single someone out.
+    """
 
     def values(column: str, most: int) -> list[str]:
         tally = texts(baskets.info, column).drop_nulls().value_counts()
         return in_order(tally.sort("count", "value", descending=[True, False])["value"].head(most)).to_list()
 
     others = [name for name in baskets.info.columns if name not in ("basket", "time", "store")]
+    others = [name for name in others if not (discreetly and identifies(name, baskets))]
     return Choices(
         day_range(baskets.info),
         baskets.has("hour"),
@@ -63,7 +68,7 @@ def starters(baskets: Baskets) -> dict[str, Slice]:
         offered["Evenings"] = Slice(hours=(17, 24))
     if baskets.has("store") and len(stores := texts(baskets.info, "store").drop_nulls()):
         offered["Busiest store"] = Slice(stores=(stores.mode().sort()[0],))
-    others = [name for name in baskets.info.columns if name not in ("basket", "time", "store", "customer")]
+    others = [name for name in baskets.info.columns if name not in RESERVED and not is_derived(name, baskets)]
     if column := next((name for name in others if not identifies(name, baskets)), None):
         for value in texts(baskets.info, column).drop_nulls().mode().sort().head(1):
             offered[f"{column}: {value}"] = Slice(attributes=(Attribute(column, value),))

@@ -15,7 +15,7 @@ def press(page, label):
 
 
 def test_raw_rows_stand_beside_the_baskets_under_a_sentence(open_page):
-    page = open_page("data", {"till.csv": TILL})
+    page = press(open_page("data", {"till.csv": TILL}), "day-first")
     raw, baskets = (table.value for table in page.dataframe)
     assert "Read 2 baskets and 3 items, with one item per line" in said(page)
     assert list(raw["item"]) == ["tea", "POSTAGE", "Tea", "jam", "jam", "jam"]
@@ -23,7 +23,7 @@ def test_raw_rows_stand_beside_the_baskets_under_a_sentence(open_page):
 
 
 def test_the_ledger_adds_up(open_page):
-    page = on_tab(open_page("data", {"till.csv": TILL}), "data", "Ledger")
+    page = on_tab(press(open_page("data", {"till.csv": TILL}), "day-first"), "data", "Ledger")
     lines = page.dataframe[0].value
     assert list(lines["lines"]) == [6, 1, 1, 4]
     assert list(lines["amount"]) == [10.5, 2, -2, 10.5]
@@ -50,7 +50,7 @@ def test_a_role_can_be_changed(open_page):
 
 def test_a_file_that_cannot_be_read_yet_shows_its_rows_and_takes_options(open_page):
     page = open_page("data", {"odd.csv": b"colour,item\nred,tea\nblue,jam\nred,jam\n"})
-    assert list(page.dataframe[0].value["colour"]) == ["red", "blue", "red"]
+    assert list(page.dataframe[-1].value["colour"]) == ["red", "blue", "red"]
     control(page.multiselect, "reading basket").set_value(["colour"]).run()
     assert "Read 2 baskets" in said(page)
 

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from mining import InputError, Settings, Study
+from mining.cli import main
 from mining.library.library import Library, new_key, owner_token
 from mining.reading import Upload
 from tests.harness import ROOT
@@ -170,3 +171,27 @@ def test_a_study_is_handed_over_with_its_data_and_without_its_link(library):
     assert library.studies.of(ANN) == [stays]
     assert sorted(kept.name for kept in library.datasets(BOB)) == ["may.csv", "may.csv (2)", "products.csv"]
     assert [one.link for one in library.studies.of(BOB, study.data)] == [None, None]
+
+
+def test_every_attached_table_is_private_and_goes_with_its_data(library, home):
+    tables = {"customers": b"customer,club\n1,Gold\n", "promotions": b"product,start\ntea,Whitsun\n"}
+    keys = {kind: new_key() for kind in tables}
+    for kind, content in tables.items():
+        library.add(ANN, keys[kind], kind, [Upload(f"{kind}.csv", content)], True)
+    study = keep(library, attached=keys)
+    library.hand_over(ANN, BOB, study.id)
+    assert not library.datasets(ANN) and library.studies.get(BOB, study.id).attached == keys
+    with pytest.raises(SystemExit, match="0"):
+        main(["studies", "export", study.data, "-o", str(out := home.parent / f"{home.name} out")])
+    assert {kind: (out / "may.csv" / kind / f"{kind}.csv").read_bytes() for kind in tables} == tables
+    library.delete(BOB, study.data)
+    assert holding(home, "Gold") == holding(home, "Whitsun") == []
+
+
+def test_a_catalog_of_version_1_stays_attached(home):
+    shutil.copytree(ROOT / "tests" / "mining" / "fixtures" / "library-v1", home)
+    with closing(sqlite3.connect(home / "library.sqlite")) as index, index:
+        index.execute("UPDATE studies SET catalog = 'file:products.csv'")
+    library = Library.at(home)
+    assert library.studies.all()[0].attached == {"catalog": "file:products.csv"}
+    assert Library.at(home).datasets()[0].attached == {}
