@@ -12,7 +12,7 @@ from mining.baskets import Baskets, number_names
 from mining.reading.patterns import ANONYMOUS
 from mining.text.words import counted, percent
 
-_GUEST = ANONYMOUS + r"|^0+(?:\.0+)?$"
+GUEST = ANONYMOUS + r"|^0+(?:\.0+)?$"
 # An id is a till's default when it holds this share of all baskets, and this many times a keen customer's.
 _IMPLAUSIBLE_SHARE, _IMPLAUSIBLE_TIMES = 0.05, 10
 _FEWEST_GUEST_BASKETS = 30
@@ -42,11 +42,17 @@ class Customers:
         """Raises an `InputError` for data with no column of customers."""
         baskets.require("customer")
         ids, numbers = number_names(baskets.info["customer"].cast(pl.String))
-        real = ~ids.str.contains(_GUEST).to_numpy()
+        real = ~ids.str.contains(GUEST).to_numpy()
         visits = np.bincount(numbers + 1, minlength=len(ids) + 1)[1:]
-        real[real] = ~_implausible(visits[real], len(baskets))
+        too_busy = _implausible(visits[real], len(baskets))
+        real[real] = ~too_busy
         numbers = np.append(np.where(real, real.cumsum() - 1, -1), -1).astype(np.int32)[numbers]
-        return cls(ids.filter(real), numbers, coverage(baskets, numbers >= 0, int(real.sum())))
+        sentence = coverage(baskets, numbers >= 0, int(real.sum()))
+        if too_busy.any():
+            sentence += (
+                f" Taken for guests: {counted(int(too_busy.sum()), 'id')} with implausibly many baskets."
+            )
+        return cls(ids.filter(real), numbers, sentence)
 
     def __len__(self) -> int:
         return len(self.ids)

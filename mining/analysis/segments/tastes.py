@@ -15,7 +15,7 @@ from mining.analysis.arguments import job_for
 from mining.analysis.chance.clumping import Clumping
 from mining.analysis.chance.intervals import differ_p, ratio_interval
 from mining.analysis.chance.levels import HANDFUL, LEAST_COMPARED, p_cutoff
-from mining.analysis.chance.moments import _PRODUCTS, Moments
+from mining.analysis.chance.moments import PRODUCTS, Moments
 from mining.analysis.chance.units import units_of
 from mining.analysis.charges import charges_in
 from mining.analysis.comparison.groups import count_items
@@ -178,9 +178,9 @@ def _moments(hits: sparse.csr_array, trials: Floats, units: Ints, sides: Ints) -
             return (one * other).sum(axis=0)
         return one @ other if one.ndim == 1 else other @ one
 
-    sums = np.empty((hits.shape[1], 2, 2 + len(_PRODUCTS)))
+    sums = np.empty((hits.shape[1], 2, 2 + len(PRODUCTS)))
     for side, own in enumerate(by_side):
         totals = *own, *both
-        figures = [one.sum(axis=0) for one in own] + [summed(totals[a], totals[b]) for a, b in _PRODUCTS]
+        figures = [one.sum(axis=0) for one in own] + [summed(totals[a], totals[b]) for a, b in PRODUCTS]
         sums[:, side] = np.column_stack(np.broadcast_arrays(*figures))
     return Moments(sums, np.full((hits.shape[1], 1), float(np.count_nonzero(both[1]))))

@@ -20,6 +20,7 @@ def test_guests_are_no_customers(guests):
     assert customers.known.tolist() == [False] * len(guests) + [True] * 300
     assert customers.ids.gather(customers.numbers[customers.known]).to_list() == REGULARS
     assert f"(300 of {300 + len(guests)})" in customers.coverage
+    assert ("Taken for guests" in customers.coverage) == (len(guests) > 1)
 
 
 @pytest.mark.parametrize("ids", [["keen"] * 25 + REGULARS, ["only"] * 500, ["a"] * 400 + ["b"] * 100])
