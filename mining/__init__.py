@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from mining.analysis.findings.shortlist import shortlist as shortlist
     from mining.analysis.findings.substitutes import rarely_together as rarely_together
     from mining.analysis.missions.trips import trips as trips
+    from mining.analysis.missions.trips import with_trips as with_trips
     from mining.analysis.moves.options import Move as Move
     from mining.analysis.moves.public import moves as moves
     from mining.analysis.recommendation.evaluation import evaluate as evaluate
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
     from mining.analysis.repeating.lists import customer_list as customer_list
     from mining.analysis.repeating.repeats import repeats as repeats
     from mining.analysis.scorecards.scorecard import scorecard as scorecard
+    from mining.analysis.segments.columns import with_segments as with_segments
+    from mining.analysis.segments.sizes import segments as segments
+    from mining.analysis.segments.tastes import tastes as tastes
     from mining.baskets import Baskets as Baskets
     from mining.core.job import Cancelled as Cancelled
     from mining.core.job import Job as Job
