@@ -91,9 +91,7 @@ def flow_plot(flow: Flow) -> go.Figure | None:
     back = customers.filter(second != NO_ORDER).sum()
     starts = steps.group_by("first", maintain_order=True).agg(customers.sum(), back=back)
     firsts, ends = starts["first"].to_list(), set(steps["second"])
-    seconds = [
-        name for name in dict.fromkeys([*firsts, *sorted(ends - {OTHER, NO_ORDER})]) if name in ends
-    ]
+    seconds = [name for name in dict.fromkeys([*firsts, *sorted(ends - {OTHER, NO_ORDER})]) if name in ends]
     seconds += [name for name in (OTHER, NO_ORDER) if name in ends]
     colors = dict(zip(firsts, PALETTE, strict=False))
     nodes = [

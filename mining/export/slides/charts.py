@@ -7,14 +7,16 @@ from typing import Any
 
 import plotly.graph_objects as go
 from pptx.chart.data import CategoryChartData, XyChartData
-from pptx.enum.chart import XL_CHART_TYPE
+from pptx.enum.chart import XL_AXIS_CROSSES, XL_CHART_TYPE
 
+from mining.charts.style import faded
 from mining.export.slides import looks, shapes
 from mining.export.slides.shapes import Area
 from mining.export.slides.traces import (
     Axis,
     Mark,
     Trace,
+    annotated,
     axis_of,
     is_known,
     listed,
@@ -34,11 +36,13 @@ Row = tuple[Trace, list[Mark | None]]
 
 
 def can_draw(figure: go.Figure) -> bool:
-    return bool(traces_of(figure)) or any(trace.type == "heatmap" for trace in figure.data)
+    return bool(traces_of(figure)) or any(trace.type in ("heatmap", "sankey") for trace in figure.data)
 
 
 def draw(slide: Any, area: Area, figure: go.Figure) -> None:
     """Draw a figure that `can_draw` accepts."""
+    if figure.data[0].type == "sankey":
+        figure = _flow_as_bars(figure.data[0])
     across, up, traces = axis_of(figure.layout.xaxis), axis_of(figure.layout.yaxis), traces_of(figure)
     modes = {trace.mode for trace in traces}
     on_ticks = all(mark.x in across.names for trace in traces for mark in trace.marks)
@@ -58,7 +62,23 @@ def draw(slide: Any, area: Area, figure: go.Figure) -> None:
     elif "columns" in modes or _is_named(across, traces[0].marks[0].x) or on_ticks:
         _by_category(slide, area, traces, across, up, figure.layout.barmode, {}, lying=False)
     else:
-        _scatter(slide, area, traces, across, up)
+        _scatter(slide, area, annotated(traces, figure), across, up)
+
+
+def _flow_as_bars(flow: Any) -> go.Figure:
+    """A bar for each source of a Sankey diagram, divided by where it leads."""
+    names, links = (
+        flow.node.label,
+        list(zip(flow.link.source, flow.link.target, flow.link.value, strict=True)),
+    )
+    chart = go.Figure(layout={"barmode": "stack", "yaxis": {"autorange": "reversed"}})
+    for end in sorted(set(flow.link.target)):
+        starts, sizes = zip(*((names[start], size) for start, to, size in links if to == end), strict=True)
+        colour = flow.node.color[end] if flow.node.color else None
+        if colour and colour in [bars.marker.color for bars in chart.data]:
+            colour = faded(colour, 0.4)
+        chart.add_bar(x=sizes, y=starts, orientation="h", name=names[end], marker_color=colour)
+    return chart.update_xaxes(title=(flow.valuesuffix or "").strip().capitalize())
 
 
 def _is_named(axis: Axis, example: Any) -> bool:
@@ -122,10 +142,11 @@ def _by_category(
     looks.set_axis(chart.value_axis, values, grid=True)
     if lying:
         looks.lay_down(chart, area.height / len(places))
+    ends = list(_ends(rows, stacked))
+    origin = 1 if values.log else 0  # Ratios grow out of "no change", either way.
+    looks.set_range(chart.value_axis, min(origin, *ends), max(origin, *ends) * (1.15 if texts else 1), values)
     if values.log:
-        chart.value_axis.crosses_at = 1  # Ratios grow out of "no change", either way.
-    elif ends := list(_ends(rows, stacked)):
-        looks.set_range(chart.value_axis, min(0, *ends), max(0, *ends) * (1.15 if texts else 1), values)
+        chart.value_axis.crosses_at = origin
 
 
 def _ends(rows: list[Row], stacked: bool) -> Iterator[float]:
@@ -160,6 +181,7 @@ def _stacked(bars: Trace, *others: Trace) -> list[Trace]:
 
 def _scatter(slide: Any, area: Area, traces: list[Trace], across: Axis, up: Axis) -> None:
     data, traces = XyChartData(), [replace(one, marks=one.marks[:_MOST_DOTS]) for one in traces]
+    traces.sort(key=lambda trace: -len(trace.marks))  # LibreOffice loses a series that a longer one follows.
     for trace in traces:
         series = data.add_series(_inert(trace.name or up.title))
         for mark in trace.marks:
@@ -171,11 +193,12 @@ def _scatter(slide: Any, area: Area, traces: list[Trace], across: Axis, up: Axis
             if mark.text:
                 looks.set_label(series.points[at], mark.text)
     for drawn, axis, side in (chart.category_axis, across, "x"), (chart.value_axis, up, "y"):
-        looks.set_axis(drawn, axis, grid=True)
-        drawn.reverse_order = axis.reversed
-        if axis.log:
-            least = min(getattr(mark, side) for trace in traces for mark in trace.marks)
-            drawn.minimum_scale = drawn.crosses_at = float(f"1e{f'{least:e}'.partition('e')[2]}")
+        ends = [getattr(mark, side) for trace in traces for mark in trace.marks]
+        # A logarithmic axis has ticks at powers of ten only, so it suits no narrower range.
+        log = axis.log and 0 < 10 * min(ends) < max(ends)
+        looks.set_axis(drawn, replace(axis, log=log), grid=True)
+        looks.set_range(drawn, min(ends), max(ends), replace(axis, log=log))
+        drawn.reverse_order, drawn.crosses = axis.reversed, XL_AXIS_CROSSES.MINIMUM
 
 
 def _cells(heatmap: Any) -> list[Mark]:

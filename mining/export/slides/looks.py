@@ -50,6 +50,10 @@ def set_axis(drawn: Any, axis: Axis, grid: bool) -> None:
 
 def set_range(drawn: Any, low: float, high: float, axis: Axis) -> None:
     """Round ends that take in `low` and `high`, a few round steps apart."""
+    if axis.log:
+        drawn.minimum_scale = 10.0 ** math.floor(math.log10(low if low > 0 else high / 1000))
+        drawn.maximum_scale = 10.0 ** math.ceil(math.log10(high))
+        return
     if (rough := (high - low) / _STEPS) <= 0:
         return
     power = 10.0 ** math.floor(math.log10(rough))

@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -111,6 +111,29 @@ def traces_of(figure: go.Figure, gaps: bool = False) -> list[Trace]:
             name = "" if trace.showlegend is False else unmarked(trace.name)
             found.append(Trace(name, mode, marks if gaps else known))
     return found
+
+
+def annotated(traces: list[Trace], figure: go.Figure) -> list[Trace]:
+    """With the text of each annotation that stands on a mark as that mark's own."""
+
+    def place(x: Any, y: Any) -> tuple[str, str]:
+        return f"{x:.6g}", f"{y:.6g}"
+
+    def value(at: float, axis: Any) -> float:
+        return 10**at if axis.type == "log" else at
+
+    layout = figure.layout
+    notes = {
+        place(value(note.x, layout.xaxis), value(note.y, layout.yaxis)): unmarked(note.text)
+        for note in layout.annotations
+        if isinstance(note.x, int | float) and isinstance(note.y, int | float)
+    }
+    return [
+        replace(
+            trace, marks=[replace(one, text=notes.pop(place(one.x, one.y), one.text)) for one in trace.marks]
+        )
+        for trace in traces
+    ]
 
 
 def _marks(trace: Any, usual: str) -> list[Mark]:

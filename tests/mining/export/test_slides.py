@@ -69,6 +69,13 @@ def test_every_kind_of_pin_gets_its_words_and_all_its_charts_within_the_slide(sa
     assert all(shape.top + shape.height <= 7.5 * 914_400 for slide in slides for shape in slide.shapes)
 
 
+def test_a_flow_becomes_bars_that_hold_all_its_customers(sample):
+    flow = sample.changed(first_orders={"flow": True})
+    (chart,) = charts_of(drawn(flow.entry("first_orders")))
+    drawn_in_all = sum(value or 0 for series in chart.plots[0].series for value in series.values)
+    assert drawn_in_all == sum(flow.chart("first_orders").data[0].link.value)
+
+
 def test_a_waterfalls_bars_float_where_they_did():
     steps, bases = [100, -40, -90, -30], [0, 100, 60, 0]
     bars = go.Bar(x=list("abcd"), y=steps, base=bases, error_y={"array": [5] * 4})

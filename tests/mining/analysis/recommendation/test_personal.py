@@ -78,7 +78,9 @@ def test_it_works_without_dates_and_says_what_else_is_amiss():
 def test_a_reason_has_words_for_a_bare_code():
     coded = Baskets.from_lists([["10001", "10002"]] * 9 + [["10003"]] * 9)
     catalog = coded.catalog.with_columns(kind=pl.Series(["Ham", "Buns", "Tea"]))
-    row = Recommender(replace(coded, catalog=catalog)).suggest(["10001"]).to_polars()["item", "because"].row(0)
+    row = (
+        Recommender(replace(coded, catalog=catalog)).suggest(["10001"]).to_polars()["item", "because"].row(0)
+    )
     assert row[0] == "10002" and "with Ham #10001 also hold Buns #10002" in row[1]
 
 
