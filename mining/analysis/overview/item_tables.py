@@ -24,7 +24,7 @@ class ItemTable(Table):
         """With only the items in any of these categories, of any level. With none given, all items."""
         if not categories:
             return self
-        levels = self.catalog.drop("item", "code", strict=False)
+        levels = _levels(self.catalog)
         if unknown := [name for name in categories if not any(name in level for level in levels)]:
             raise InputError(f"There is no category called {unknown[0]!r}.", "category")
         inside = pl.select(pl.any_horizontal(level.is_in(categories) for level in levels)).to_series()
@@ -51,5 +51,10 @@ def categories_beside(table: pl.DataFrame, baskets: Baskets) -> pl.DataFrame:
 
 def category_names(baskets: Baskets) -> list[str]:
     """The categories of all levels, the coarsest level first."""
-    levels = (baskets.catalog[level].drop_nulls().unique().sort() for level in reversed(baskets.levels))
+    levels = (level.drop_nulls().unique().sort() for level in reversed(_levels(baskets.catalog)))
     return list(dict.fromkeys(name for names in levels for name in names))
+
+
+def _levels(catalog: pl.DataFrame) -> list[pl.Series]:
+    """Under a plain name, since Polars may read a user's own as a pattern."""
+    return [column.alias("level") for column in catalog if column.name not in ("item", "code")]
