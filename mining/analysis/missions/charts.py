@@ -74,7 +74,7 @@ def times_plot(trips: Trips, by: str) -> go.Figure:
         customdata=texts,
         hovertemplate=_HOVER,
     )
-    axis = {"type": "category", "showgrid": False, "nticks": 13, "tickangle": 0}
+    axis = {"type": "category", "showgrid": False, "nticks": 13 if len(labels) <= 13 else 9, "tickangle": 0}
     return figure(cells, height=70 + 36 * len(trips), xaxis=axis, yaxis=_kinds(trips) | {"showgrid": False})
 
 

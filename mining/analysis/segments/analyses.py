@@ -8,7 +8,7 @@ import polars as pl
 
 from mining.analysis.charges import ChargeOptions
 from mining.analysis.definition import Analysis, Entry, units
-from mining.analysis.derived import SHOPPER, SPEND, column_for
+from mining.analysis.derived import SHOPPER, SPEND, column_for, kind_of
 from mining.analysis.labels import labels
 from mining.analysis.people import Customers
 from mining.analysis.privacy import discreet, identifies
@@ -37,7 +37,7 @@ def ways_to_divide(scope: Scope) -> list[str]:
 def telling_way(study: Any) -> str:
     """The first of a few columns whose usual segment buys differently, to open a page with."""
     ways = ways_to_divide(study)
-    for by in ways[:_TRIED]:
+    for by in sorted(ways, key=lambda by: kind_of(by) == SHOPPER)[:_TRIED]:
         with suppress(InputError):
             if study.changed(tastes={"by": by}).result("tastes").frame["significant"].any():
                 return by

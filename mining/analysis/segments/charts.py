@@ -7,15 +7,17 @@ from typing import Any
 import plotly.graph_objects as go
 import polars as pl
 
+from mining.analysis.labels import Label
 from mining.analysis.segments.tastes import Tastes
 from mining.charts.style import BLUE, GREY, ORANGE, figure, label, whiskers
 from mining.text.words import counted, percent, shortened
 
 _ENDS = 10, 1000  # An index beyond these is drawn at the edge.
+_LONGEST = 46
 _TICKS = [10, 25, 50, 100, 200, 400, 1000]
 
 
-def tastes_plot(tastes: Tastes, names: Mapping[str, Any], top: int) -> go.Figure:
+def tastes_plot(tastes: Tastes, names: Mapping[str, Label], top: int) -> go.Figure:
     """The clearest differences with their intervals, on a scale where doubling mirrors halving."""
     rows = tastes.clearest(top).with_row_index("place")
     texts = [_explained(row, names[row["item"]], tastes.measure) for row in rows.to_dicts()]
@@ -53,10 +55,14 @@ def tastes_plot(tastes: Tastes, names: Mapping[str, Any], top: int) -> go.Figure
             "tickvals": _TICKS,
             "title": f"Share of their {tastes.measure}, where the others' is 100",
         },
-        yaxis=places | {"ticktext": [label(shortened(str(names[item]), 48)) for item in rows["item"]]},
+        yaxis=places | {"ticktext": [_tick(names[item]) for item in rows["item"]]},
         yaxis2=places | beside | {"ticktext": figures, "tickfont": {"size": 13}},
     )
     return chart.add_vline(100, line={"color": GREY, "width": 1.5})
+
+
+def _tick(name: Label) -> str:
+    return label(str(name) if len(str(name)) <= _LONGEST else shortened(name.name, _LONGEST))
 
 
 def _index(index: float) -> str:

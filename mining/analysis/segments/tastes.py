@@ -48,7 +48,7 @@ class Tastes(Table):
         own, others = self.customers
         start = (
             f"{counted(own, 'customer')} ({self.by} {listed(self.segment, 'or')}) against "
-            f"{counted(others, 'other')}, with {percent(self.share)} of all their {self.measure}."
+            f"{others:,} in the rest, with {percent(self.share)} of all their {self.measure}."
         )
         if min(self.customers) < HANDFUL:
             return f"{start} That is too few to tell taste from chance."

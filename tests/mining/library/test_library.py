@@ -14,6 +14,7 @@ from mining.reading import Upload
 from tests.harness import ROOT
 from tests.kept import JUNE, MAY, dataset_of, holding, keep
 
+FIXTURES = ROOT / "tests" / "mining" / "fixtures"
 ANN, BOB = "ann@shop.example", "bob@shop.example"
 
 
@@ -29,8 +30,11 @@ def later(monkeypatch, days):
     monkeypatch.setattr(time, "time", lambda: now + days * 86400)
 
 
-def test_a_library_of_version_1_opens_whole(home):
-    shutil.copytree(ROOT / "tests" / "mining" / "fixtures" / "library-v1", home)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_library_of_each_version_opens_whole(home, version):
+    shutil.copytree(FIXTURES / "library-v1", home)
+    if version == 2:  # Only the index differs.
+        shutil.copy(FIXTURES / "library-v2.sqlite", home / "library.sqlite")
     library = Library.at(home)
     study = library.studies.behind(library.studies.of(ANN)[0].link)
     settings = Settings.from_json(study.settings)
@@ -189,7 +193,7 @@ def test_every_attached_table_is_private_and_goes_with_its_data(library, home):
 
 
 def test_a_catalog_of_version_1_stays_attached(home):
-    shutil.copytree(ROOT / "tests" / "mining" / "fixtures" / "library-v1", home)
+    shutil.copytree(FIXTURES / "library-v1", home)
     with closing(sqlite3.connect(home / "library.sqlite")) as index, index:
         index.execute("UPDATE studies SET catalog = 'file:products.csv'")
     library = Library.at(home)
