@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from mining.baskets import Baskets
-from mining.core.sparse import Ints
 from mining.slices import Slice
 
 SPEND, SHOPPER, TRIP = "spend", "shopper", "trip"
@@ -49,7 +49,7 @@ def _columns(part: Any) -> Iterator[str]:
             yield from _columns(value)
 
 
-def coded(numbers: Ints, values: Sequence[str]) -> pl.Series:
+def coded(numbers: NDArray[Any], values: Sequence[str]) -> pl.Series:
     """A derived column, from each basket's place among `values`, or -1 for none.
 
     >>> coded(np.array([1, -1]), ["new", "returning"]).to_list()

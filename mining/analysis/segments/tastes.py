@@ -160,10 +160,7 @@ def _compared(baskets: Baskets, sides: Ints, shown: Any) -> tuple[pl.DataFrame, 
             "significant": p_values <= p_cutoff(p_values, len(ids)),
         }
     )
-    # The clearest difference is the one whose interval stays furthest from 100.
-    frame = frame.with_columns(clear=np.maximum(low, divide(np.ones(len(ids)), high))).fill_nan(None)
-    frame = frame.sort("significant", "clear", descending=True, maintain_order=True, nulls_last=True)
-    return frame.drop("clear"), float(totals[0] / totals.sum())
+    return frame.fill_nan(None).sort("p_value", maintain_order=True), float(totals[0] / totals.sum())
 
 
 def _moments(hits: sparse.csr_array, trials: Floats, units: Ints, sides: Ints) -> Moments:
