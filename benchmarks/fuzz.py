@@ -50,6 +50,11 @@ ODD = [
     *["item", "key", "code", "order", "Total", "column 1", "a[b]", "^a$", "*", "[]", "['a', 'b']", "sep=;"],
 ]
 STAMPS = ["%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S+02:00", "%d/%m/%y %I %p", "%b %d, %Y %H:%M PST", "%Y%m%d"]
+HEADERS = [
+    "order,status,item,qty,price,total",
+    "order,event_type,item,fee,amount,paid",
+    "# de venta,Estado,Título de la publicación,Unidades,Precio unitario de venta de la publicación,Total",
+]
 OPTIONS: list[dict[str, Any]] = [
     *[{}] * 10,
     *({"layout": layout} for layout in ("item-per-line", "basket-per-line", "basket-in-cell", "one-hot")),
@@ -66,6 +71,7 @@ OPTIONS: list[dict[str, Any]] = [
         {"decimal": ","},
         {"date_order": "year-first"},
         {"merge_names": False},
+        {"keep": ["status=*"]},
         {"leave_out": ["tea", "P1", ""]},
     ],
 ]
@@ -80,6 +86,31 @@ def lines(rng: Random) -> Rows:
         rows.append([str(at // 3), NAMES[item], when.strftime(stamp), *facts, when.strftime("%H:%M")])
     kept = [0, 1, *(at for at in range(2, 9) if rng.random() < 0.7)]
     return [[row[at] for at in kept] for row in rows]
+
+
+def orders(rng: Random) -> Rows:
+    """Lines with statuses and an order's figures: plain, as known exports have them, or packed into cells."""
+    statuses = ["completed", "Cancelada por el comprador", "Paquete de 2 productos", "Refund", "Lost", "view"]
+    rows = [
+        [
+            str(at // 2),
+            rng.choice([*statuses[:1] * 9, *statuses]),
+            rng.choice(NAMES),
+            *rng.choices("123", k=3),
+        ]
+        for at in range(rng.randint(1, 24))
+    ]
+    if rng.random() < 0.3:
+        cells = [f"name:{row[2]}|quantity:{row[3]}|total:{row[4]}" for row in rows]
+        header = ["order_id", "status", "order_total", "line_item_1", "line_item_2"]
+        return [
+            header,
+            *(
+                [*row[:2], row[5], cell, rng.choice([*cells, ""])]
+                for row, cell in zip(rows, cells, strict=True)
+            ),
+        ]
+    return [rng.choice(HEADERS).split(","), *rows]
 
 
 def lists(rng: Random) -> Rows:
@@ -192,7 +223,7 @@ def file_of(rows: Rows, rng: Random) -> Upload:
 def attempt(seed: int) -> str:
     """Says how it ended, unless with a fault."""
     rng = Random(seed)
-    files = [file_of(rng.choice([lines, lines, lists, ticks])(rng), rng)]
+    files = [file_of(rng.choice([lines, lines, orders, lists, ticks])(rng), rng)]
     files *= rng.choice([*[1] * 9, 2])
     products = [["sku", "name", "aisle"], *([f"P{at}", name, "AB"[at % 2]] for at, name in enumerate(NAMES))]
     catalog = file_of(products, rng) if rng.random() < 0.15 else None

@@ -29,10 +29,10 @@ _NAME = _any("""
 """)
 _TEXT = _any("""
     description desc descr details? text beschreibung descripcion descricao descrizione designation
-    omschrijving 描述 detail detalle deskripsi opis
+    omschrijving 描述 detail detalle deskripsi opis รายละเอียด
 """)
 _ORDER = _any("""
-    (?:sales|customer|web)?order bestell(?:ung)? auftrag commande pedido ordine bestelling zamowienie 订单
+    (?:sales|customer|web|sub)?order bestell(?:ung)? auftrag commande pedido ordine bestelling zamowienie 订单
     注文 заказа? orden siparis pesanan donhang zamowienia objednavk[ay] ordre 訂單 주문 คำสั่งซื้อ الطلب
 """)
 _RECEIPT = _any(f"""
@@ -133,7 +133,7 @@ _ROLES: dict[str, list[str]] = {
         f"{_both(_ITEM, _QUANTITY)}|itemssold|count|total{_QUANTITY}",
     ],
     "price": [
-        f"{_LINE}?{_both(_PRICE, _UNIT)}{_TAX}|valorunitario|pu{_TAX}|单价|単価",
+        f"{_LINE}?{_both(_PRICE, _UNIT)}{_TAX}|valorunitario|pu{_TAX}|{_LINE}?(?:单价|単価|單價)",
         f"(?:{_LINE}|sales?|selling|retail|net|verkaufs|vk|satis)?{_PRICE}(?:devente|deventa|devenda)?{_TAX}|rate|pvp"
         f"|{_both(_ITEM, _PRICE)}",
         "itemcost",  # WooCommerce's word for it.

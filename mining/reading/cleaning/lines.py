@@ -24,6 +24,7 @@ from mining.reading.plan import Plan
 from mining.reading.table import Table
 from mining.reading.values.dates import NO_TIME, as_datetimes
 from mining.reading.values.layouts import LAYOUTS, Lines
+from mining.reading.values.money import Figures
 from mining.reading.values.spelling import one_spelling
 
 _STAGE = "Making baskets"
@@ -75,24 +76,23 @@ def _assemble(
     lines: Lines,
     grouped: tuple[Ids, pl.DataFrame],
     items: Items,
-    figures: pl.DataFrame,
+    figures: dict[str, Figures],
 ) -> tuple[Baskets, Ledger]:
     options, (row_baskets, info), ids, catalog = plan.options, grouped, items.ids, items.catalog
     owners = row_baskets if plan.by_line else row_baskets[lines.rows]
     n = int(row_baskets.max(initial=-1)) + 1
     fates = _Fates(np.zeros(len(owners), np.uint8))
-    counted, kinds = "quantity" in figures.columns, row_kinds(table, plan, row_baskets)
+    counted, kinds = "quantity" in figures, row_kinds(table, plan, row_baskets)
     net = marked(figures, kinds if kinds is None or plan.by_line else kinds[lines.rows], owners, ids)
     if plan.by_line:
         settle(net, table, plan, owners, ids)
-    figures = net.frame
     for gone, reason in sorted(net.left_out, key=lambda part: _REASONS.index(part[1])):
         fates.leave_out(gone, reason)
     fates.leave_out(owners < 0, Reason.BLANK_ID)
     fates.leave_out(ids < 0, Reason.BLANK_ITEM)
     if items.chosen is not None:
         fates.leave_out(items.chosen, Reason.CHOSEN)
-    rows, sums = _merge(owners, ids, figures, n, fates, options.max_basket_size)
+    rows, sums = _merge(owners, ids, net.figures, n, fates, options.max_basket_size)
 
     # A row that listed nothing, like an all-zero one, is a basket. One that lost all of its lines is not.
     had_lines = np.zeros(n + 1, np.bool_)
@@ -112,13 +112,13 @@ def _assemble(
         options.currency or "",
         plan.unread,
     )
-    amounts = figures["amount"] if baskets.has("amount") else None
+    amounts = net.figures["amount"] if baskets.has("amount") else None
     ledger = _ledger(table, lines, fates, amounts, net, len(rows.ids), items.merges)
     return baskets, replace(ledger, splits=items.splits, not_found=items.not_found, item_notes=items.notes)
 
 
-def _quantities(lines: Lines) -> pl.DataFrame:
-    return pl.DataFrame() if lines.quantities is None else lines.quantities.to_frame("quantity")
+def _quantities(lines: Lines) -> dict[str, Figures]:
+    return {} if lines.quantities is None else {"quantity": lines.quantities.to_numpy()}
 
 
 def _baskets(table: Table, plan: Plan) -> tuple[Ids, pl.DataFrame]:
@@ -161,20 +161,20 @@ def _earliest(times: Times, baskets: Ids, n: int) -> Times:
 
 
 def _merge(
-    owners: Ids, ids: Ids, figures: pl.DataFrame, n: int, fates: _Fates, max_size: int | None
+    owners: Ids, ids: Ids, figures: dict[str, Figures], n: int, fates: _Fates, max_size: int | None
 ) -> tuple[Rows, pl.DataFrame]:
     """Merge the kept lines, then drop what was not bought on balance, and the baskets over the size limit."""
     kept = fates.kept
     if not kept.all():
-        owners, ids, figures = owners[kept], ids[kept], figures.filter(kept) if figures.width else figures
+        owners, ids, figures = owners[kept], ids[kept], {name: x[kept] for name, x in figures.items()}
     rows, entries = merge_lines(owners, ids, n)
-    sums = sum_lines(figures, entries, len(rows.ids))
+    sums = sum_lines(pl.DataFrame(figures, nan_to_null=True), entries, len(rows.ids))
     bought = np.ones(len(rows.ids), np.bool_)
     left = _Fates(np.zeros(len(entries), np.uint8))
-    if figures.width and (balance := _balance(figures)) is not None:
-        plain = "quantity" in figures.columns and not figures["quantity"].has_nulls()
+    if (balance := _balance(figures)) is not None:
+        plain = balance is figures.get("quantity")
         net = sums["quantity"].to_numpy() if plain else np.bincount(entries, balance, len(bought))
-        bought = net > (_NOTHING if "quantity" in figures.columns else -_NOTHING)
+        bought = net > (_NOTHING if "quantity" in figures else -_NOTHING)
         unsold = ~bought[entries]
         left.leave_out(unsold & (balance < 0), Reason.RETURN)
         left.leave_out(unsold & (balance > 0), Reason.RETURNED)
@@ -192,27 +192,30 @@ def _merge(
     )
 
 
-def _balance(figures: pl.DataFrame) -> np.ndarray | None:
+def _balance(figures: dict[str, Figures]) -> Figures | None:
     """What each line adds to or takes from its item: its quantity, or else its amount."""
-    amounts = figures.get_column("amount", default=None)
-    if "quantity" not in figures.columns:
-        return None if amounts is None else amounts.fill_null(0).to_numpy()
-    quantities = figures["quantity"]
-    if amounts is not None and quantities.has_nulls():
-        quantities = quantities.fill_null(1.0 - 2.0 * (amounts < 0))
-    return quantities.fill_null(1).to_numpy()
+    quantities, amounts = figures.get("quantity"), figures.get("amount")
+    if quantities is None:
+        return None if amounts is None else _or_zero(amounts)
+    if not (blank := np.isnan(quantities)).any():
+        return quantities
+    return np.where(blank, 1.0 if amounts is None else 1.0 - 2.0 * (amounts < 0), quantities)
+
+
+def _or_zero(figures: Figures) -> Figures:
+    return np.where(blank, 0, figures) if (blank := np.isnan(figures)).any() else figures
 
 
 def _ledger(
     table: Table,
     lines: Lines,
     fates: _Fates,
-    amounts: pl.Series | None,
+    amounts: Figures | None,
     net: Net,
     kept: int,
     merges: tuple[Merge, ...],
 ) -> Ledger:
-    money = None if amounts is None else amounts.fill_null(0).to_numpy()
+    money = None if amounts is None else _or_zero(amounts)
     gone = np.flatnonzero(fates.codes)
     left_out = list(table.left_out)
     for code in np.unique(fates.codes[gone]):

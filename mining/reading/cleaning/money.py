@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import polars as pl
 
 from mining.baskets import merge_lines
 from mining.reading.cleaning.figures import numbers_in
@@ -27,10 +26,6 @@ class Net:
     refunds: float = 0.0
     checks: list[Check] = field(default_factory=list)
 
-    @property
-    def frame(self) -> pl.DataFrame:
-        return pl.DataFrame(self.figures, nan_to_null=True)
-
     def drop(self, lines: Mask, reason: Reason) -> None:
         """Leave out lines that are worth nothing."""
         if lines.any():
@@ -45,9 +40,9 @@ class Net:
             self.figures = {name: np.where(lines, -np.abs(x), x) for name, x in self.figures.items()}
 
 
-def marked(figures: pl.DataFrame, kinds: Kinds | None, baskets: Ids, items: Ids) -> Net:
+def marked(figures: dict[str, Figures], kinds: Kinds | None, baskets: Ids, items: Ids) -> Net:
     """The figures with returns made negative, and with nothing for lines that were no sale."""
-    net = Net({figure.name: figure.to_numpy() for figure in figures})
+    net = Net(figures)
     if kinds is None:
         return net
     returns, undone, voids = (kinds == KIND[kind] for kind in ("return", "undone", "void"))
@@ -76,7 +71,7 @@ def settle(net: Net, table: Table, plan: Plan, baskets: Ids, items: Ids) -> None
             _negative_money(net, baskets, items)
         _discounts(net, table, plan, baskets)
     if plan.options.returned:
-        _returned_units(net, numbers_in(table[plan.options.returned], plan.options).to_numpy())
+        _returned_units(net, numbers_in(table[plan.options.returned], plan.options))
     if plan.options.order_refund and "amount" in net.figures:
         refunds = _of_orders(table, plan, [plan.options.order_refund], baskets)
         net.refunds += _spread(net, refunds, baskets)
@@ -99,7 +94,7 @@ def _discounts(net: Net, table: Table, plan: Plan, baskets: Ids) -> None:
     if not (options.discount or options.order_discount or options.order_total):
         return
     for name in options.discount:
-        amounts, given = net.figures["amount"], numbers_in(table[name], options).to_numpy()
+        amounts, given = net.figures["amount"], numbers_in(table[name], options)
         quantities = np.nan_to_num(net.figures.get("quantity", np.ones(len(amounts))), nan=1)
         off = discount_off(amounts, quantities, given, options.discount_as or "amount")
         net.figures["amount"] = amounts - np.sign(amounts) * off
@@ -107,7 +102,7 @@ def _discounts(net: Net, table: Table, plan: Plan, baskets: Ids) -> None:
     sums = sum_by_order(net.figures["amount"], baskets)
     stated = np.full(len(sums), np.nan)
     if options.order_total:
-        stated = per_order(numbers_in(table[options.order_total], options).to_numpy(), baskets)
+        stated = per_order(numbers_in(table[options.order_total], options), baskets)
         stated -= _of_orders(table, plan, plan.order_charges, baskets)
     if options.order_discount:
         off = _of_orders(table, plan, options.order_discount, baskets)
@@ -131,7 +126,7 @@ def _check_orders(net: Net, name: str, stated: Figures, undiscounted: Figures, b
 
 
 def _of_orders(table: Table, plan: Plan, names: list[str] | tuple[str, ...], baskets: Ids) -> Figures:
-    sizes = (per_order(numbers_in(table[name], plan.options).to_numpy(), baskets) for name in names)
+    sizes = (per_order(numbers_in(table[name], plan.options), baskets) for name in names)
     return sum(map(np.nan_to_num, sizes), np.zeros(int(baskets.max(initial=-1)) + 2))
 
 

@@ -26,12 +26,13 @@ def total_rows(table: Table, plan: Plan, baskets: Ids) -> tuple[Mask, Check | No
     figures = column.parsed(parse_numbers, decimal).fill_null(0).to_numpy()[column.codes]
     rows = np.flatnonzero(loose & ~totals & (figures != 0))
     if len(rows):
-        totals = totals.copy()
-        totals[rows] = _are_sums(
-            table, plan, baskets, np.where(loose | totals, 0, figures), figures[rows], rows
-        )
+        lines = figures.copy()
+        lines[loose | totals] = 0
+        totals[rows] = _are_sums(table, plan, baskets, lines, figures[rows], rows)
     # Neither a sum of unit prices nor the total of a file that has lost its copies says anything of sales.
     if name != options.amount or any(part.reason is Reason.COPY for part in table.left_out):
+        return totals, None
+    if not (totals.any() or table.totals):
         return totals, None
     files = table.files.codes if table.files else np.zeros(len(table), np.int32)
     stated = [figures[totals & (files == file)] for file in np.unique(files[totals])]

@@ -185,5 +185,8 @@ def _likely_ids(roles: Roles) -> list[Column]:
 def _plausible(roles: Roles) -> list[str]:
     """The columns to offer, the likeliest first."""
     columns = [c for c in roles.table.columns if c.distinct and c.name not in roles.given["item"]]
-    order = {c.name: (not c.repeats, not is_in_short_runs(roles.head(c)), -c.distinct) for c in columns}
+    order = {
+        c.name: (not contents.is_ids(c), not c.repeats, not is_in_short_runs(roles.head(c)), -c.distinct)
+        for c in columns
+    }
     return sorted(order, key=order.__getitem__)

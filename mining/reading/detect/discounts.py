@@ -174,7 +174,10 @@ def find_order_total(roles: Roles, numbers: Numbers, way: DiscountAs | None) -> 
         for added in dict.fromkeys([(), *((charge,) for charge in charges), tuple(charges)]):
             extra = sum(np.nan_to_num(figures[charge]) for charge in added)
             share = (equal(sums + extra, stated) | equal(sums + extra - off, stated))[orders].mean()
-            near = 0.7 < np.median(stated[orders] / sums[orders]) < 1.5 and mentions(name, "total", "money")
+            # Tax and shipping keep a total near its lines in most orders, and not just on average.
+            near = (np.abs(stated[orders] / sums[orders] - 1.1) < 0.3).mean() > 0.6 and mentions(
+                name, "total", "money"
+            )
             if share > 0.8 or near:
                 found.append((share, -len(added), name, added))
     if not found:

@@ -1,11 +1,14 @@
 """Which columns hold quantities and money, and in which currency."""
 
+import re
+
 import polars as pl
 
 from mining.errors import InputError
 from mining.reading import patterns, vocabulary
 from mining.reading.column import Column, follows
 from mining.reading.detect.arithmetic import Numbers, find_by_product, looks_like_money
+from mining.reading.detect.line_amounts import drop_subtotal, find_by_order_totals
 from mining.reading.detect.order_figures import counts_goods, is_order_figure
 from mining.reading.detect.payouts import doubt_payout
 from mining.reading.detect.roles import Roles
@@ -47,6 +50,7 @@ def find_figures(roles: Roles, options: ReadOptions) -> Numbers:
     decimal = options.decimal or _find_decimal(roles)
     numbers, before = Numbers(roles, decimal), {roles[role] for role in FIGURES}
     _check_meanings(roles, numbers)
+    find_by_order_totals(roles, numbers)
     settled = "amount" in roles.unread or {"amount", "price"} & roles.stated
     if not (roles["amount"] or roles["price"] or settled):
         _find_unnamed_money(roles, numbers)
@@ -163,9 +167,7 @@ def _find_unnamed_quantity(roles: Roles, numbers: Numbers) -> None:
 
 def _find_unnamed_money(roles: Roles, numbers: Numbers) -> None:
     """Money that grows with the quantity is the line's amount. About any other, the user is asked."""
-    found = [
-        c for c in roles.free() if looks_like_money(c) and not mentions(c.name, "cost", "charge", "discount")
-    ]
+    found = [c for c in roles.free() if looks_like_money(c) and not _is_beside_sales(c)]
     totals = [column.name for column in found if is_order_figure(roles, column)]
     found = [column for column in found if column.name not in totals and not _is_of_order(roles, column)]
     if totals and not found:
@@ -185,6 +187,12 @@ def _find_unnamed_money(roles: Roles, numbers: Numbers) -> None:
     what = "the price of one unit" if priced else "what the whole line sold for"
     message = f"No money is read yet. Does {listed(names[:8], 'or')} hold {what}?"
     roles.unread["amount"] = InputError(message, "price" if priced else "amount", [*names, ""])
+
+
+def _is_beside_sales(column: Column) -> bool:
+    """Such as a tax or a discount. A "discounted price (incl. tax)" is neither."""
+    name = re.sub(r"(?i)discounted|\(.*|\b(?:in|ex)cl.*", "", column.name)
+    return mentions(name, "cost", "charge", "discount")
 
 
 def _check_meanings(roles: Roles, numbers: Numbers) -> None:
@@ -226,6 +234,7 @@ def _check_meanings(roles: Roles, numbers: Numbers) -> None:
         move("price", "amount")
     if (cost := roles["cost"]) and _grows(roles, cost, decimal) is False:
         move("cost", "unit_cost")
+    drop_subtotal(roles, numbers)
     if roles["amount"] and roles["price"]:
         roles.given["spare price"] = roles.given.pop("price")
 

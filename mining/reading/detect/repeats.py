@@ -41,11 +41,13 @@ def find_total_items(roles: Roles, numbers: Numbers) -> tuple[str, ...]:
 
 def find_payments(roles: Roles) -> tuple[str, ...]:
     """The columns of a payment, if a receipt that was paid in parts has all of its lines for each part."""
-    baskets, goods = roles.groups("basket"), roles.groups("item", "quantity", "price", "amount")
+    baskets = roles.groups("basket")
+    if not (varying := [c for c in roles.free() if differs(roles.head(c).ids, baskets).any()]):
+        return ()
+    goods = roles.groups("item", "quantity", "price", "amount")
     again = pl.DataFrame({"basket": baskets, "goods": goods}).filter(pl.col("basket") >= 0).is_duplicated()
     if not again.any():
         return ()
-    varying = [c for c in roles.free() if differs(roles.head(c).ids, baskets).any()]
     named = [column for column in varying if mentions(column.name, "payment")]
     for columns in [named, *([column] for column in varying)]:
         if not columns:

@@ -1,10 +1,13 @@
 """The account of every column: its use, and a note on those that have none but seem to matter."""
 
+import re
+
 from mining.reading import contents, vocabulary
 from mining.reading.column import Column
 from mining.reading.detect.arithmetic import is_figure, looks_like_money
 from mining.reading.detect.roles import Roles
 from mining.reading.detect.status_doubts import MOST_VALUES
+from mining.reading.detect.status_words import GOING_WELL
 from mining.reading.options import ROLE_WORDS
 from mining.reading.plan import Plan
 from mining.reading.topics import mentions
@@ -25,6 +28,7 @@ _USES = {
     "payments": "tells a receipt's payments apart",
     "order charges": "part of the order total",
     "spare price": "not needed: a unit price, beside the line amount",
+    "subtotal": "not needed: the sum of several lines",
     "before discounts": "not needed: the amount before discounts",
     "taken off": "not needed: a discount that the amounts already lack",
     "line number": "not needed: it numbers the lines",
@@ -63,6 +67,9 @@ def _looks_like(column: Column) -> str | None:
         return "a discount"
     if looks_like_money(column):
         return "money"
+    stage = re.sub("^(?:is|was|item|order)+", "", vocabulary.squash(name))
+    if few and contents.is_flags(column) and re.fullmatch(GOING_WELL, stage):
+        return "a status or a type of line"
     if few and vocabulary.is_status(name) and vocabulary.squash(name) not in ("state", "estado"):
         return (
             None

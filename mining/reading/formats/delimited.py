@@ -167,7 +167,8 @@ def with_plain_cells(data: bytes) -> bytes:
 def too_many_cells(place: str, cells: int, width: int) -> InputError:
     return InputError(
         f"{place} has {cells} cells, but the table has {width} columns. "
-        "A name or number that holds the separator needs quotation marks around it."
+        "A name or number that holds the separator needs quotation marks around it, "
+        "and notes beside the table need a name above them."
     )
 
 

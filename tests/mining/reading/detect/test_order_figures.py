@@ -73,3 +73,42 @@ def test_what_is_paid_out_after_fees_is_not_taken_for_sales(reading):
     text, net = till("order,item,qty,price,commission,Total", "{id},{item},{n},{price},{fee},{paid}")
     doubt = reading(text).baskets.unread["amount"]
     assert reading(text, **{doubt.option: doubt.choices[0]}).ledger.net == net
+
+
+def test_a_count_is_no_total_where_an_orders_lines_stand_apart(reading):
+    rng = random.Random(3)
+    rows = "".join(
+        f"{n},{item},{rng.randint(1, 400) / 100},{n % 7 + 2}\n" for item in "ab" for n in range(60)
+    )
+    assert "order_total" not in reading("order,item,price,Total products\n" + rows).columns
+
+
+def test_a_subtotal_that_a_shipments_lines_share_is_no_amount(reading):
+    rows = "".join(f"{n},tea,1,2,8\n{n},jam,2,3,8\n{n},ham,1,{n + 9},{n + 9}\n" for n in range(6))
+    assert reading("order,item,qty,unit price,item subtotal\n" + rows).ledger.net == 6 * 8 + sum(range(9, 15))
+
+
+@pytest.mark.parametrize(("name", "cell"), [("hinta", "{price}"), ("rivi", "{line}"), ("price", "{line}")])
+def test_order_totals_show_which_column_is_the_lines_money_and_how(reading, name, cell):
+    text, net = till(f"order,item,qty,{name},order total", "{id},{item},{n}," + cell + ",{total}")
+    assert reading(text).ledger.net == net
+
+
+def test_a_price_that_is_too_seldom_sold_twice_to_tell_is_told_by_order_totals(reading):
+    rows = "".join(f"{n},a{n},{1 + n // 6},{n + 10},{n + 15}\n{n},jam,1,5,{n + 15}\n" for n in range(8))
+    assert reading("order,item,qty,price,order total\n" + rows).ledger.net == sum(range(15, 23))
+
+
+def test_prices_whose_names_speak_of_tax_or_discount_are_asked_about(reading):
+    text = "Sub Order No,item,Listed Price (Incl. GST),Our Discounted Price\n1_1,tea,3,2\n2_1,jam,4,4\n"
+    assert reading(text).baskets.unread["amount"].choices[:2] == (
+        "Listed Price (Incl. GST)",
+        "Our Discounted Price",
+    )
+
+
+def test_prices_that_add_up_to_the_total_need_no_quantity(reading):
+    rows = "".join(
+        f"{n},a{n % 3},{n % 2 + 1},{n + 10},{n + 15}\n{n},jam,{2 - n % 2},5,{n + 15}\n" for n in range(8)
+    )
+    assert reading("order,item,place,price,order total\n" + rows).ledger.net == sum(range(15, 23))

@@ -63,3 +63,7 @@ def test_a_status_may_be_a_sentence_with_a_date_in_it(reading):
         orders("Estado", *(f"Llega en {n} horas" for n in range(40)), "Cancelada por el comprador")
     )
     assert len(found.baskets) == 42
+
+
+def test_a_yes_or_no_for_a_stage_of_the_sale_is_pointed_out(reading):
+    assert "IsFulfilled looks like a status" in reading(orders("IsFulfilled", "Yes", "No")).notes[0]
