@@ -21,7 +21,8 @@ kept = "Every choice, pin and note, for next month's data."
 with files.card("Settings", caption=kept, height="content"):
     controls.settings_file(state.settings())
 with contents:
-    moves.section(study)
+    if study.has_receipts:
+        moves.section(study)
     controls.contents(study)
 if wanted:
     controls.preview(compose(study))

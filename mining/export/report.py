@@ -10,10 +10,13 @@ import jinja2
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from mining.analysis.bundles.analyses import bundles_of
+from mining.analysis.bundles.cards import in_place_of
 from mining.analysis.charges import left_out
 from mining.analysis.definition import Entry
 from mining.analysis.findings import cards
-from mining.analysis.findings.analyses import entries_of
+from mining.analysis.findings.analyses import entries_of, survey_of
+from mining.analysis.findings.shortlist import rank
 from mining.analysis.privacy import discreet
 from mining.charts.findings import picture
 from mining.charts.items import frequency_plot
@@ -138,7 +141,23 @@ def contents(study: Study) -> tuple[str, list[Box]]:
         introduction = cards.NOTHING_HOLDS
         if len(findings := findings.unconfirmed):
             introduction += " These are the commonest pairs, all unconfirmed."
-    return introduction, [Box(entry) for entry in entries_of(findings)]
+        return introduction, [Box(entry) for entry in entries_of(findings)]
+    return introduction, [Box(entry) for entry in _top_findings(study)]
+
+
+def _top_findings(study: Study) -> list[Entry]:
+    """As the Findings page lists them, where a family of items stands in place of its pairs."""
+    chosen = study.settings.findings
+    if not chosen.fold_bundles:
+        return entries_of(study.result("findings"))
+    bundles = bundles_of(study)
+    findings = rank(survey_of(study), chosen, bundles.family)
+    return [
+        entry
+        if isinstance(card, cards.Card)
+        else study.changed(bundles={"items": card.items}).entry("bundles")
+        for entry, card in zip(entries_of(findings), in_place_of(cards.cards(findings), bundles), strict=True)
+    ]
 
 
 def _search(study: Study) -> facts.Lines:

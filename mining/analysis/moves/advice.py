@@ -83,7 +83,7 @@ def footing(moves: Moves) -> str:
 def _advice(moves: Moves, case: Case, row: dict[str, Any], figures: tuple[Any, ...]) -> Advice:
     *leading, add_on = (shortened(label.name, _LONGEST_NAME) for label in case.labels)
     categories = dict.fromkeys(
-        shortened(label.category, _LONGEST_NAME) for label in case.labels if label.category
+        shortened(label.category, _LONGEST_NAME) for label in case.labels[::-1] if label.category
     )
     (baskets, sales, margin), assumed = figures, row["basis"] != NO_BASIS
     shares = []

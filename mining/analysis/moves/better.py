@@ -60,8 +60,9 @@ def leads(baskets: Baskets, pairings: Sequence[Pairing], job: Job) -> list[Lead 
         if not (left := [at for at, one in enumerate(pairings) if not found[at] and one.taken.any()]):
             break
         effects = _design_effects(baskets, [pairings[at] for at in left], units, groups, job)
+        everyone = groups.total()
         for at, effect in zip(left, effects, strict=True):
-            found[at] = _lead(pairings[at], sizes, groups, effect, basis)
+            found[at] = _lead(pairings[at], sizes, groups, everyone, effect, basis)
     return found
 
 
@@ -90,7 +91,11 @@ def _design_effects(
     return Clumping.of_groups(ways)[0].widening
 
 
-def _lead(pairing: Pairing, sizes: Ints, groups: Groups, effects: Floats, basis: str) -> Lead | None:
+def _lead(
+    pairing: Pairing, sizes: Ints, groups: Groups, everyone: Ints, effects: Floats, basis: str
+) -> Lead | None:
+    """`sizes` are those of all the baskets, and `everyone` counts them in each group."""
+
     def total(baskets: Ints, weights: NDArray[Any] | None = None) -> Floats:
         return np.bincount(groups.numbers[baskets] + 1, weights, len(groups) + 1)[1:].astype(np.float64)
 
@@ -99,7 +104,7 @@ def _lead(pairing: Pairing, sizes: Ints, groups: Groups, effects: Floats, basis:
     trials, hits, expected = total(held), total(held, taken), total(held, usual)
     variances = total(held, usual * (1 - usual)) * effects
     kept = (trials >= LEAST_COMPARED) & (variances >= effects**2)
-    other_hits, others = total(pairing.with_add_on) - hits, groups.total() - trials
+    other_hits, others = total(pairing.with_add_on) - hits, everyone - trials
     kept &= _as_usual(other_hits, others)
     known = [np.ones(len(groups))] + ([] if basis == "store" else [other_hits / np.maximum(others, 1)])
     if kept.sum() <= len(known):

@@ -27,7 +27,7 @@ class Gap:
 
 def gaps(baskets: Baskets, itemsets: Sequence[Sequence[str]], job: Job) -> list[Gap]:
     """The gap of each set of names, of which the last is the add-on."""
-    wanted = [baskets.ids_of(names).tolist() for names in itemsets]
+    wanted = ids_of_each(baskets, itemsets)
     distinct = sorted({item for ids in wanted for item in ids})
     columns = incidence(baskets.rows, len(baskets.names))[:, distinct].tocsc()
     holders = dict(zip(distinct, np.split(columns.indices, columns.indptr[1:-1]), strict=False))
@@ -42,6 +42,12 @@ def gaps(baskets: Baskets, itemsets: Sequence[Sequence[str]], job: Job) -> list[
         Gap(one.with_anchor[~one.taken], None if sales is None else float(sales[one.add_on]), lead)
         for one, lead in zip(pairings, leads(baskets, pairings, job), strict=True)
     ]
+
+
+def ids_of_each(baskets: Baskets, itemsets: Sequence[Sequence[str]]) -> list[list[int]]:
+    """In one look-up, since each takes time in proportion to the catalog."""
+    ids = iter(baskets.ids_of(name for names in itemsets for name in names).tolist())
+    return [[next(ids) for _ in names] for names in itemsets]
 
 
 def days_covered(baskets: Baskets) -> int | None:

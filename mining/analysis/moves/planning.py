@@ -11,12 +11,13 @@ from mining.analysis.findings.evidence import MEMBERS
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.labels import labels
 from mining.analysis.moves.better import bases
-from mining.analysis.moves.gaps import Gap, days_covered, gaps
+from mining.analysis.moves.gaps import Gap, days_covered, gaps, ids_of_each
 from mining.analysis.moves.options import Move, MoveOptions
 from mining.analysis.moves.worth import NO_BASIS, Case, Moves, worth
 from mining.analysis.privacy import discreet
 from mining.analysis.scope import Scope
 from mining.analysis.variety import varied
+from mining.reading.cleaning.items import is_brand
 from mining.slices import Slice
 
 # Proposals are chosen from so many findings, or from this many for each if that is more.
@@ -70,7 +71,9 @@ def _candidates(scope: Scope, most: int, least: int) -> pl.DataFrame:
     """Pairs under the findings' own filters. A second colour or flavour is an add-on of last resort."""
     wanted = replace(scope.chosen(FindingOptions), top=most, per_item=_TURNS, sets="pairs")
     unlike = replace(wanted, hide_variants=True)
-    tries = [replace(unlike, hide_same_category=True)] if scope.baskets.has("levels") else []
+    # At the coarsest level pasta and its sauce are alike, and at a very fine one two kinds of milk differ.
+    levels = [level for level in scope.baskets.levels if not is_brand(level)]
+    tries = [replace(unlike, across=wanted.across or levels[-2:][0])] if levels else []
     for options in *tries, unlike, wanted:
         if len(found := Shortlist().run(_with(scope, findings=options))) >= 2 * least:
             break
@@ -100,10 +103,11 @@ def _cheaper_last(scope: Scope, pairs: pl.DataFrame) -> list[dict[str, Any]]:
 
 def _varied(scope: Scope, moves: list[Move], top: int) -> list[int]:
     """No item twice and, where there are moves enough for that, no category."""
-    places = varied((move.items for move in moves), top, 1)
+    members = ids_of_each(scope.baskets, [move.items for move in moves])
+    places = varied(members, top, 1)
     if levels := scope.baskets.levels:
         categories = scope.baskets.catalog[levels[0]].fill_null(scope.baskets.names)
-        apart = varied((set(categories.gather(scope.baskets.ids_of(move.items))) for move in moves), top, 1)
+        apart = varied((set(categories.gather(ids)) for ids in members), top, 1)
         return apart if len(apart) >= len(places) else places
     return places
 

@@ -43,14 +43,13 @@ def draw(slide: Any, area: Area, figure: go.Figure) -> None:
     """Draw a figure that `can_draw` accepts."""
     if figure.data[0].type == "sankey":
         figure = _flow_as_bars(figure.data[0])
-    across, up, traces = axis_of(figure.layout.xaxis), axis_of(figure.layout.yaxis), traces_of(figure)
+    ruled = next((shape.x0 for shape in figure.layout.shapes if shape.x0 == shape.x1), None)
+    across, up, traces = axis_of(figure.layout.xaxis, ruled), axis_of(figure.layout.yaxis), traces_of(figure)
     modes = {trace.mode for trace in traces}
     on_ticks = all(mark.x in across.names for trace in traces for mark in trace.marks)
     if heatmap := next((trace for trace in figure.data if trace.type == "heatmap"), None):
         _grid(slide, area, _cells(heatmap), across, up)
-    elif (
-        figure.layout.xaxis.visible is False and "bars" not in modes and figure.layout.yaxis.visible is False
-    ):
+    elif across.hidden and up.hidden and "bars" not in modes:
         shapes.diagram(slide, area, traces_of(figure, gaps=True))
     elif "bars" in modes or ("columns" not in modes and _is_named(up, traces[0].marks[0].y)):
         if "bars" not in modes and _is_named(across, traces[0].marks[0].x):
@@ -116,7 +115,8 @@ def _by_category(
     data = CategoryChartData(values.format)
     words = {one: shortened(names.name(one), 60) if one in (names.names or places) else " " for one in places}
     # Beside a bar, its figures would run into a whisker or into the next series.
-    if lying and not stacked and (not apart or any(mark.whisker for mark in marked)):
+    own = any(mark.text for mark in marked)
+    if lying and not stacked and (not (apart or own) or any(mark.whisker for mark in marked)):
         words, texts = (
             {one: f"{name}: {texts[one]}" if one in texts else name for one, name in words.items()},
             {},
@@ -135,15 +135,14 @@ def _by_category(
         else:
             looks.set_bars(series, trace, marks)
         for at, mark in enumerate(marks):
-            if mark and (text := mark.text if stacked else untold.pop(mark.x, "")):
+            if mark and (text := untold and (mark.text if own else untold.pop(mark.x, ""))):
                 looks.set_label(series.points[at], text)
         looks.add_whiskers(series, marks, None if not as_lines else "y")
     looks.set_axis(chart.category_axis, replace(names, format="General", log=False), grid=False)
     looks.set_axis(chart.value_axis, values, grid=True)
     if lying:
         looks.lay_down(chart, area.height / len(places))
-    ends = list(_ends(rows, stacked))
-    origin = 1 if values.log else 0  # Ratios grow out of "no change", either way.
+    ends, origin = list(_ends(rows, stacked)), values.origin
     looks.set_range(chart.value_axis, min(origin, *ends), max(origin, *ends) * (1.15 if texts else 1), values)
     if values.log:
         chart.value_axis.crosses_at = origin
@@ -203,13 +202,15 @@ def _scatter(slide: Any, area: Area, traces: list[Trace], across: Axis, up: Axis
 
 def _cells(heatmap: Any) -> list[Mark]:
     values = [listed(row) for row in listed(heatmap.z)]
-    texts = [listed(row) for row in listed(heatmap.text)] if heatmap.texttemplate else []
+    texts = [listed(row) for row in listed(heatmap.text)]
+    # Where the key has words of its own, the values are on some other scale and would mislead.
+    written = (lambda _: "") if heatmap.colorbar.ticktext else number
     xs, ys = listed(heatmap.x) or range(len(values[0])), listed(heatmap.y) or range(len(values))
     places = [(row, at) for row, cells in enumerate(values) for at, one in enumerate(cells) if is_known(one)]
     known = [values[row][at] for row, at in places]
     colours = shades(known, heatmap.colorscale, (heatmap.zmin, heatmap.zmax))
     return [
-        Mark(xs[at], ys[row], colour, 0, unmarked(texts[row][at]) if texts else number(value), None)
+        Mark(xs[at], ys[row], colour, 0, unmarked(texts[row][at]) if texts else written(value), None)
         for (row, at), value, colour in zip(places, known, colours, strict=True)
     ]
 

@@ -147,7 +147,7 @@ def _below(slide: Any, words: list[Words]) -> Area:
 
 def _rest(slide: Any, words: list[Words], picture: go.Figure) -> Area:
     """A few words stand above their chart, and many beside it."""
-    if shapes.height_of(words, _BODY.width) < 1.3 or picture.layout.xaxis.visible is False:
+    if shapes.height_of(words, _BODY.width) < 1.3 or picture.layout.yaxis.visible is False:
         return _below(slide, words)
     shapes.text(slide, _BODY._replace(width=_BESIDE), words)
     return _BODY._replace(left=_BODY.left + _BESIDE + 0.2, width=_BODY.width - _BESIDE - 0.2)

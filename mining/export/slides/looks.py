@@ -37,6 +37,8 @@ def add_chart(slide: Any, area: Area, kind: Any, data: Any, traces: list[Trace])
 
 
 def set_axis(drawn: Any, axis: Axis, grid: bool) -> None:
+    if axis.hidden:
+        drawn.visible, grid = False, False
     drawn.has_major_gridlines, drawn.major_tick_mark = grid, TICK.NONE
     drawn.format.line.color.rgb, drawn.tick_label_position = RGBColor(*LINE), XL_TICK_LABEL_POSITION.LOW
     if grid:

@@ -42,13 +42,15 @@ class Trace:
 
 @dataclass(frozen=True)
 class Axis:
-    """`names` are those of its ticks, and `format` is a spreadsheet's."""
+    """`names` are those of its ticks, and `format` is a spreadsheet's, and bars start from `origin`."""
 
     title: str
     names: dict[Any, str]
     format: str
     log: bool
     reversed: bool
+    hidden: bool
+    origin: float = 0
 
     def name(self, place: Any) -> str:
         if place in self.names:
@@ -92,12 +94,22 @@ def listed(values: Any, length: int = 0) -> list[Any]:
     return list(values) if isinstance(values, tuple | list) else [values] * length
 
 
-def axis_of(axis: Any) -> Axis:
+def axis_of(axis: Any, ruled: Any = None) -> Axis:
+    """A logarithmic axis has no zero, so its bars start where a line is `ruled` across it, or else at 1."""
     names = dict(zip(listed(axis.tickvals), map(unmarked, listed(axis.ticktext)), strict=False))
     shape = axis.tickformat or ""
     backwards = axis.autorange == "reversed" or bool(axis.range and axis.range[0] > axis.range[1])
     format = "0.0%" if shape.endswith(("%", "p")) else "#,##0" if shape in (",", ",d", ",.0f") else "General"
-    return Axis(unmarked(axis.title.text), names, format, axis.type == "log", backwards)
+    log = axis.type == "log"
+    return Axis(
+        unmarked(axis.title.text),
+        names,
+        format,
+        log,
+        backwards,
+        axis.visible is False,
+        (ruled or 1) if log else 0,
+    )
 
 
 def traces_of(figure: go.Figure, gaps: bool = False) -> list[Trace]:
@@ -138,6 +150,7 @@ def annotated(traces: list[Trace], figure: go.Figure) -> list[Trace]:
 
 def _marks(trace: Any, usual: str) -> list[Mark]:
     xs, ys = listed(trace.x), listed(trace.y)
+    xs, ys = xs or list(range(len(ys))), ys or list(range(len(xs)))
     n = min(len(xs), len(ys))
     marker = trace.marker if "marker" in trace else go.scatter.Marker()
     line = trace.line if "line" in trace else marker.line

@@ -79,9 +79,12 @@ def test_the_samples_report_shows_the_top_findings_and_prints(opened, tmp_path):
         main(["report", str(sample), "--top", "6", "-o", str(tmp_path / "report.html")])
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     page = opened(html)
-    expected = cards(mining.shortlist(mining.read_baskets(sample), top=6))
-    for card, shown in zip(expected, page.locator("article").all_inner_texts(), strict=True):
-        assert card.sentence in shown and all(amount.sales in shown for amount in card.amounts)
+    expected = cards(mining.shortlist(mining.read_baskets(sample), top=100))
+    boxes = page.locator("article").all_inner_texts()
+    for shown in (box for box in boxes if "Bundle" not in box):
+        (card,) = (one for one in expected if one.sentence in shown)
+        assert all(amount.sales in shown for amount in card.amounts)
+    assert len(boxes) == 6 and ["Bundle" in box for box in boxes if "Potted" in box] == [True]
     assert "50,000" in page.locator(".headlines").inner_text() and page.locator(".chart").count() == 2
     assert "supermarket.parquet" in html and str(ROOT) not in html
     assert 3 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 6

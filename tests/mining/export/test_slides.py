@@ -44,12 +44,13 @@ def charts_of(slides):
 
 def test_the_command_writes_the_brief_and_native_charts_of_the_true_counts(tmp_path):
     with pytest.raises(SystemExit, match="0"):
-        main(["report", str(SAMPLE), "--top", "2", "--scale", "40", "-o", str(tmp_path / "report.pptx")])
+        main(["report", str(SAMPLE), "--top", "4", "--scale", "40", "-o", str(tmp_path / "report.pptx")])
     slides, study = slides_of((tmp_path / "report.pptx").read_bytes()), Study(SAMPLE)
     for one in advice(study.changed(moves={"scale": 40}).result("moves")):
         assert all(words in text_of(slides) for words in (one.action, one.assumption, one.worth))
-    *_, first, _, items = (chart.plots[0] for chart in charts_of(slides))
-    assert first.series[0].values == pytest.approx(study.table("findings")["count", "expected"].row(0))
+    *plots, items = (chart.plots[0] for chart in charts_of(slides))
+    counts = next(plot.series[0].values for plot in plots if "By chance" in plot.categories)
+    assert pytest.approx(counts) in study.table("findings")["count", "expected"].rows()
     commonest = study.table("items").head(20)
     assert list(items.categories) == commonest["item"].to_list()
     assert items.series[0].values == pytest.approx(commonest["support"].to_list())

@@ -223,3 +223,21 @@ def test_pinned_findings_are_the_moves_on_their_own_terms(sample, tmp_path, caps
 def test_misuse_is_explained(wanted, options, said):
     with pytest.raises(InputError, match=said):
         moves(shop(n=200), wanted, **options)
+
+
+@pytest.mark.parametrize("lacking", ["amount", "store", "time", "customer"])
+def test_a_column_with_nothing_in_it_breaks_nothing(lacking):
+    baskets = shop(n=2000)
+    part = "lines" if lacking == "amount" else "info"
+    frame = getattr(baskets, part)
+    emptied = replace(baskets, **{part: frame.with_columns(frame[lacking].clear(len(frame)))})
+    study = Study(emptied).changed(moves={"move": [Move(A, B, points=5)]})
+    assert study.table("moves")["extra_baskets"][0] == pytest.approx(0.05 * baskets.counts[0])
+    assert study.entry("moves").rows and study.entry("highlights").rows and len(moves(emptied))
+
+
+def test_a_move_whose_items_are_in_no_basket_of_its_slice_is_worth_nothing():
+    baskets = shop(n=2000)
+    empty = baskets.keep(np.array([not one & {A, B} for one in sets_of(baskets)]))
+    found = moves(empty, [(A, B), (C, B)], what_if=5)
+    assert advice(found)[0].gap == f"No basket holds {A}." and found.frame["extra_baskets"][0] == 0
