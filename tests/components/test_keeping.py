@@ -45,15 +45,19 @@ def said(page):
     return " ".join(one.value for kind in kinds for one in kind).replace("\\", "")
 
 
+def note(page, place):
+    return [one for one in page.text_area if one.label == "Note"][place]
+
+
 def saved():
     return {study.name: Settings.from_json(study.settings) for study in owners.library().studies.all()}
 
 
 def test_two_tabs_changes_are_joined(open_page):
     first, second = open_page("report", {"may.csv": MAY}, pins=PINS), open_page("report")
-    first.text_area[1].set_value("From the first").run()
+    note(first, 0).set_value("From the first").run()
     press(first, "Down")
-    second.text_area[2].set_value("From the second").run()
+    note(second, 1).set_value("From the second").run()
     assert "another tab" in said(second)
     assert [pin.note for pin in saved()["Study 1"].pins] == ["From the second", "From the first"]
     assert settings_of(first.run()) == settings_of(second) and len(saved()) == 1
@@ -61,8 +65,8 @@ def test_two_tabs_changes_are_joined(open_page):
 
 def test_two_tabs_that_change_the_same_thing_both_keep_theirs(open_page):
     first, second = open_page("report", {"may.csv": MAY}, pins=PINS), open_page("report")
-    first.text_area[1].set_value("From the first").run()
-    second.text_area[1].set_value("From the second").run()
+    note(first, 0).set_value("From the first").run()
+    note(second, 0).set_value("From the second").run()
     assert "goes on in a copy" in said(second)
     assert {name: settings.pins[0].note for name, settings in saved().items()} == {
         "Study 1": "From the first",
