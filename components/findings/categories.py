@@ -9,6 +9,7 @@ from components.widgets import charges, forms, show, views
 from components.widgets.bound import bound
 from mining.analysis.findings.analyses import findings_between
 from mining.analysis.findings.by_category import level_of
+from mining.analysis.findings.options import texts_of
 from mining.study import Study
 from mining.text.words import counted
 
@@ -24,7 +25,7 @@ def heatmap(study: Study) -> None:
         st.info(_NO_CATEGORIES, icon=":material/info:")
         return
     level = level_of(study)
-    names = study.baskets.catalog[level].drop_nulls().unique().sort().to_list()
+    names = texts_of(study.baskets.catalog, level).drop_nulls().unique().sort().to_list()
     if study.settings.category_pairs.around not in (None, *names):
         study = study.changed(category_pairs={"around": None})
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components.widgets import forms
-from mining.analysis.findings.analyses import involvable
+from mining.analysis.findings.analyses import involvable, verdicts_cover
 from mining.study import Study
 
 _IN_MENU = ("sets", "hide_same_category", "hide_variants")
@@ -30,7 +30,7 @@ def toolbar(study: Study, cards: bool = True) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if cards:
             forms.control(study, "findings", "order")
-        if study.baskets.has("customer"):
+        if verdicts_cover(study) or study.settings.findings.verdict != "any":
             forms.control(study, "findings", "verdict")
         with forms.menu("Filter") as is_open:
             for name in (*_IN_MENU, *(_FOR_CARDS if cards else ())) if is_open else ():

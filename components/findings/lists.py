@@ -11,7 +11,13 @@ from components.widgets import charges, forms, show, views
 from mining.analysis.bundles import cards as bundle_cards
 from mining.analysis.bundles.analyses import bundles_of
 from mining.analysis.findings import cards
-from mining.analysis.findings.analyses import all_findings, has_triples, substitutes_of, survey_of
+from mining.analysis.findings.analyses import (
+    all_findings,
+    has_triples,
+    substitutes_of,
+    survey_of,
+    verdicts_cover,
+)
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import rank, rank_all
 from mining.study import Study
@@ -39,7 +45,9 @@ def bought_together(study: Study) -> None:
     drawn = cards.cards(findings)
     grid(bundle_cards.in_place_of(drawn, bundles) if bundles else drawn, study)
     money = [cards.MONEY] if study.baskets.has("amount") else []
-    st.caption(" ".join([cards.searched(survey), cards.CHANCE, *money, cards.CAUTION]))
+    st.caption(
+        " ".join([cards.searched(survey), cards.CHANCE, *verdicts_cover(study), *money, cards.CAUTION])
+    )
     charges.notice(study)
     show.downloads("findings", lambda: rank_all(survey, chosen), findings.total)
     if early and len(survey_of(study).held) > len(survey.held):

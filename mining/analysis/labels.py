@@ -3,6 +3,7 @@
 A label is only for reading. Settings, pins and downloads keep the item's own name.
 """
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from mining.reading.cleaning.items import is_brand
 
 # One word with three digits in a row, or nothing but digits. "7UP" and "V8" are names.
 _CODE = r"^(?:\d+|\S*\d{3}\S*)$"
+_WORD = re.compile(r"\w+")
 
 
 class Label(NamedTuple):
@@ -74,10 +76,12 @@ def labelled(table: pl.DataFrame, catalog: pl.DataFrame, categories: bool = True
 def _finest_two(levels: list[pl.Series]) -> tuple[pl.Expr, pl.Expr]:
     """For each item, the first two of these levels' values that are known."""
     nothing = pl.lit(None, pl.String)
-    known = [pl.lit(level.cast(pl.String).replace(UNCATEGORISED, None)) for level in levels]
+    known = [pl.lit(level.alias("level").cast(pl.String).replace(UNCATEGORISED, None)) for level in levels]
     first = pl.coalesce(*known, nothing)
     return first, pl.coalesce(*(pl.when(level != first).then(level) for level in known), nothing)
 
 
 def _unless_said(category: str | None, name: str) -> str:
-    return "" if not category or category.casefold() in name.casefold() else category
+    if not category or set(_WORD.findall(category.casefold())) <= set(_WORD.findall(name.casefold())):
+        return ""
+    return category

@@ -10,6 +10,7 @@ from mining.analysis.definition import Analysis, Entry, units
 from mining.analysis.findings.by_category import Categories
 from mining.analysis.findings.options import FindingOptions, categories_in
 from mining.analysis.labels import labelled, labels
+from mining.analysis.people import Customers
 from mining.analysis.scope import Scope
 from mining.core.options import Many, option, options
 from mining.core.results import Result
@@ -63,7 +64,7 @@ class Shortlist(_OfFindings):
         from mining.analysis.findings import cards
 
         if result.unconfirmed is None:
-            return [cards.summary(result, survey_of(scope)), *_period(result)]
+            return [cards.summary(result, survey_of(scope)), *_period(result), *verdicts_cover(scope)]
         commonest = cards.cards(result.unconfirmed)[:_NAMED_UNCONFIRMED]
         return [cards.NOTHING_HOLDS, *(f"Unconfirmed: {card.sentence}" for card in commonest)]
 
@@ -213,6 +214,13 @@ def findings_between(scope: Scope, level: str, one: str, other: str) -> Any:
     return pairs_between(survey, chance_of(scope), level, one, other)
 
 
+def verdicts_cover(scope: Scope) -> list[str]:
+    """The sentence that says whose baskets the verdicts on trips rest on, if there are any."""
+    if not pairs_of(scope, scope.chosen(ChargeOptions).include_charges).held["same_trip"].count():
+        return []
+    return [f"One trip is told from the same people by customer. {scope.of_baskets(Customers.of).coverage}"]
+
+
 def involvable(scope: Scope) -> list[str]:
     """What a page offers for `involving`: all categories, and the commonest items."""
     return [*scope.of_baskets(categories_in), *scope.frequencies["item"].head(_OFFERED_ITEMS)]
@@ -224,9 +232,7 @@ def has_triples(scope: Scope) -> bool:
 
 
 def substitutes_of(scope: Scope) -> Any:
-    from mining.analysis.findings.substitutes import survey_substitutes
-
-    return scope.of_baskets(survey_substitutes, scope.chosen(ChargeOptions).include_charges)
+    return scope.derived(_substitutes, scope.chosen(ChargeOptions).include_charges)
 
 
 def _checked(scope: Scope) -> FindingOptions:
@@ -263,6 +269,12 @@ def _with_triples(scope: Scope, include_charges: bool) -> Any:
     from mining.analysis.findings.triples import add_triples
 
     return add_triples(scope.baskets, pairs_of(scope, include_charges), scope.job, chance_of(scope))
+
+
+def _substitutes(scope: Scope, include_charges: bool) -> Any:
+    from mining.analysis.findings.substitutes import survey_substitutes
+
+    return survey_substitutes(scope.baskets, include_charges, scope.job, chance_of(scope))
 
 
 def _companions(scope: Scope, item: str, include_charges: bool) -> Result:

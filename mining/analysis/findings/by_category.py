@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from mining.analysis.charges import ChargeOptions, charges_in
 from mining.analysis.definition import Analysis, units
-from mining.analysis.findings.options import categories_in, levels_in
+from mining.analysis.findings.options import categories_in, levels_in, texts_of
 from mining.analysis.scope import Scope
 from mining.baskets import Baskets
 from mining.core.options import Many, option, options
@@ -79,8 +79,12 @@ def level_of(scope: Scope) -> str:
     """The chosen level, or else the coarsest with enough categories, among those that have `around`."""
     chosen, catalog = scope.chosen(CategoryOptions), scope.baskets.catalog
     levels = sorted(scope.baskets.levels, key=is_brand)
-    levels = [level for level in levels if chosen.around and chosen.around in catalog[level]] or levels
-    enough = [one for one in levels if not is_brand(one) and catalog[one].n_unique() >= _ENOUGH_CATEGORIES]
+    levels = [
+        level for level in levels if chosen.around and chosen.around in texts_of(catalog, level)
+    ] or levels
+    enough = [
+        one for one in levels if not is_brand(one) and texts_of(catalog, one).n_unique() >= _ENOUGH_CATEGORIES
+    ]
     return chosen.by or (enough[-1] if enough else levels[0])
 
 

@@ -10,7 +10,7 @@ from mining.analysis.chance.levels import LEAST_COUNT, p_cutoff
 from mining.analysis.chance.model import Chance
 from mining.analysis.charges import Charges
 from mining.analysis.findings import evidence, same_trip
-from mining.analysis.findings.options import FindingOptions
+from mining.analysis.findings.options import FindingOptions, texts_of
 from mining.analysis.findings.shortlist import Findings, describe
 from mining.analysis.findings.survey import Shop, Survey, testable
 from mining.baskets import Baskets
@@ -67,7 +67,7 @@ def category_pairs(
 
 def pairs_between(survey: Survey, chance: Chance, level: str, one: str, other: str) -> Findings:
     """The pairs with an item from each of two categories: all findings by interest, then the commonest."""
-    category = survey.shop.catalog[level].cast(pl.String)
+    category = texts_of(survey.shop.catalog, level)
     these, those = (
         (category == name).fill_null(False).to_numpy() & ~survey.charges.mask for name in (one, other)
     )

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mining.analysis.findings import kinship
 from mining.analysis.findings.evidence import MEMBERS
-from mining.analysis.findings.options import FindingOptions
+from mining.analysis.findings.options import FindingOptions, texts_of
 from mining.baskets import UNCATEGORISED, Baskets
 from mining.errors import InputError
 from mining.text.words import listed, shortened
@@ -37,9 +37,7 @@ def narrowed(catalog: pl.DataFrame, rows: pl.DataFrame, options: FindingOptions)
     for items in asked_for(catalog, options):
         shown &= _any_member(rows, items)
     if options.across:
-        unknown = (
-            catalog[options.across].cast(pl.String).fill_null(UNCATEGORISED) == UNCATEGORISED
-        ).to_numpy()
+        unknown = (texts_of(catalog, options.across).fill_null(UNCATEGORISED) == UNCATEGORISED).to_numpy()
         shown &= ~kinship.same_category(catalog, options.across, rows) & ~_any_member(rows, unknown)
     return shown
 
@@ -50,7 +48,7 @@ def asked_for(catalog: pl.DataFrame, options: FindingOptions) -> list[Mask]:
     if options.involving:
         sets.append(np.any([_called(catalog, name) for name in options.involving], axis=0))
     if words := options.search.lower().split():
-        texts = [column.cast(pl.String).str.to_lowercase() for column in catalog]
+        texts = [texts_of(catalog, column).str.to_lowercase() for column in catalog.columns]
         for word in dict.fromkeys(words):
             sets.append(_any_column([text.str.contains(word, literal=True) for text in texts]))
     return sets
@@ -58,7 +56,7 @@ def asked_for(catalog: pl.DataFrame, options: FindingOptions) -> list[Mask]:
 
 def _called(catalog: pl.DataFrame, name: str) -> Mask:
     """The items that have this name or code, or stand under a category of this name."""
-    columns = [column.cast(pl.String) for column in catalog]
+    columns = [texts_of(catalog, column) for column in catalog.columns]
     if not (found := _any_column([column == name for column in columns])).any():
         known = {one.casefold(): one for column in columns for one in column.drop_nulls().unique()}
         near = [repr(known[one]) for one in difflib.get_close_matches(name.casefold(), known, 3, 0.8)]

@@ -15,17 +15,21 @@ def levels_in(baskets: Baskets) -> list[str]:
     return baskets.levels
 
 
+def texts_of(catalog: pl.DataFrame, name: str) -> pl.Series:
+    """A column of the catalog as text, and under a plain name, as Polars may take a user's for a pattern."""
+    return catalog[name].alias("text").cast(pl.String)
+
+
 def categories_in(baskets: Baskets) -> list[str]:
     """The categories of all levels, the coarsest level first."""
-    return _distinct([baskets.catalog[level].sort() for level in reversed(baskets.levels)])
+    return _distinct([texts_of(baskets.catalog, level).sort() for level in reversed(baskets.levels)])
 
 
 def _names_in(baskets: Baskets) -> list[str]:
-    return _distinct(baskets.catalog.get_columns())
+    return _distinct([texts_of(baskets.catalog, name) for name in baskets.catalog.columns])
 
 
-def _distinct(columns: list[pl.Series]) -> list[str]:
-    texts = [column.cast(pl.String) for column in columns]
+def _distinct(texts: list[pl.Series]) -> list[str]:
     return pl.concat(texts).drop_nulls().unique(maintain_order=True).to_list() if texts else []
 
 

@@ -77,16 +77,17 @@ def rarely_together(
 
 
 def survey_substitutes(
-    baskets: Baskets, include_charges: bool = False, job: Job | None = None
+    baskets: Baskets, include_charges: bool = False, job: Job | None = None, model: Chance | None = None
 ) -> Substitutes:
     charges = charges_in(baskets, include_charges)
-    short = (job or Job()).run("Looking for substitutes", lambda: _apart(baskets, charges))
+    short = (job or Job()).run(
+        "Looking for substitutes", lambda: _apart(baskets, model or Chance.of(baskets), charges)
+    )
     # Baskets that were never sold get no price.
     return Substitutes(Shop.of(replace(baskets, lines=pl.DataFrame())), charges, short)
 
 
-def _apart(baskets: Baskets, charges: Charges) -> pl.DataFrame:
-    chance = Chance.of(baskets)
+def _apart(baskets: Baskets, chance: Chance, charges: Charges) -> pl.DataFrame:
     pairs = chance.among_commonest(_ITEMS)
     products = ~(charges.mask[pairs.first] | charges.mask[pairs.second])
     pairs = Pairs(*(column[products] for column in pairs))

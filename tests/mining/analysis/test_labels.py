@@ -51,3 +51,8 @@ def test_only_columns_of_items_are_labelled():
         "7UP",
     )
     assert labelled(table.clear(), CATALOG).shape == (0, 3)
+
+
+def test_a_category_that_the_name_gives_in_other_punctuation_is_not_repeated():
+    catalog = pl.DataFrame({"item": ["Petrol (Misc, Fuel)", "Steak"], "^a.*$": ["Misc (Fuel)", "Tea"]})
+    assert list(map(str, labels(catalog, catalog["item"]).values())) == ["Petrol (Misc, Fuel)", "Steak (Tea)"]

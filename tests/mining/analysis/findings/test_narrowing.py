@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import polars as pl
@@ -117,3 +118,10 @@ def test_behind_a_cell_are_its_findings_and_then_its_commonest_pairs(study, fact
     assert all({facts[item]["category"] for item in items} == two for items in table["items"])
     assert len({frozenset(items) for items in table["items"].to_list()}) == len(table) > len(expected) > 0
     assert table.filter(~pl.col("confirmed"))["count"].is_sorted(descending=True)
+
+
+def test_a_level_may_have_any_name(study):
+    odd = Study(replace(study.baskets, catalog=study.baskets.catalog.rename({"department": "^d.*$"})))
+    choices = {"involving": "Produce", "search": "drinks"}
+    assert listed(odd, across="^d.*$", **choices) == listed(study, across="department", **choices) != []
+    assert len(findings_between(odd, "^d.*$", "Produce", "Drinks"))
