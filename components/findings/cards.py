@@ -13,7 +13,7 @@ from components.findings import tables
 from components.text import plain
 from components.widgets import forms, views
 from mining.analysis.bundles.cards import BundleCard
-from mining.analysis.findings.analyses import findings_within
+from mining.analysis.findings.browsing import findings_within
 from mining.analysis.findings.cards import Amount, Card
 from mining.charts.findings import PALE, bars, colour, picture
 from mining.charts.style import BLUE, ORANGE

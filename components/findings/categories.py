@@ -7,7 +7,7 @@ from components.session import state
 from components.text import plain
 from components.widgets import charges, forms, show, views
 from components.widgets.bound import bound
-from mining.analysis.findings.analyses import findings_between
+from mining.analysis.findings.browsing import findings_between
 from mining.analysis.findings.by_category import level_of
 from mining.analysis.findings.options import texts_of
 from mining.study import Study

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from components.widgets import forms
-from mining.analysis.findings.analyses import involvable, verdicts_cover
+from mining.analysis.findings.analyses import verdicts_cover
+from mining.analysis.findings.browsing import involvable
 from mining.study import Study
 
 _IN_MENU = ("sets", "hide_same_category", "hide_variants")

@@ -11,13 +11,8 @@ from components.widgets import charges, forms, show, views
 from mining.analysis.bundles import cards as bundle_cards
 from mining.analysis.bundles.analyses import bundles_of
 from mining.analysis.findings import cards
-from mining.analysis.findings.analyses import (
-    all_findings,
-    has_triples,
-    substitutes_of,
-    survey_of,
-    verdicts_cover,
-)
+from mining.analysis.findings.analyses import has_triples, substitutes_of, survey_of, verdicts_cover
+from mining.analysis.findings.browsing import all_findings
 from mining.analysis.findings.options import FindingOptions
 from mining.analysis.findings.shortlist import rank, rank_all
 from mining.study import Study

@@ -71,7 +71,7 @@ def test_a_family_is_one_card_whose_pairs_open_from_it(open_page, supermarket):
     row = next(row for row in bundles(supermarket).frame.iter_rows(named=True) if row["items"] == HERBS)
     assert f"{row['count']} of the {row['any_count']} baskets" in bodies(page)[place]
     pairs = opened(page, f"pairs of bundle {place}").run().dataframe[0].value
-    assert sum("+" not in lead for lead in pairs["antecedent"]) == 6
+    assert len(pairs) == 6
     assert settings_of(page.button(f"pin bundle {place}").click().run()).pins[0].view.bundles.items == tuple(
         HERBS
     )

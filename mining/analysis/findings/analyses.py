@@ -8,7 +8,7 @@ import polars as pl
 from mining.analysis.charges import ChargeOptions, left_out
 from mining.analysis.definition import Analysis, Entry, units
 from mining.analysis.findings.by_category import Categories
-from mining.analysis.findings.options import FindingOptions, categories_in
+from mining.analysis.findings.options import FindingOptions
 from mining.analysis.labels import labelled, labels
 from mining.analysis.people import Customers
 from mining.analysis.scope import Scope
@@ -18,8 +18,6 @@ from mining.errors import InputError
 from mining.text.rules import arrow
 
 _NAMED_UNCONFIRMED = 5
-# A browser searches this many choices with no delay. The search box reaches the rest.
-_OFFERED_ITEMS = 5_000
 
 
 class _OfFindings(Analysis):
@@ -181,7 +179,8 @@ def entries_of(findings: Any) -> list[Entry]:
 
 def survey_of(scope: Scope) -> Any:
     """The slow part of findings. Triples take longest, and are left out where they are not asked for."""
-    return _survey(scope, scope.chosen(FindingOptions), scope.chosen(ChargeOptions).include_charges)
+    step = _of_pairs if scope.chosen(FindingOptions).sets == "pairs" else _with_triples
+    return scope.derived(step, scope.chosen(ChargeOptions).include_charges)
 
 
 def pairs_of(scope: Scope, include_charges: bool) -> Any:
@@ -194,36 +193,11 @@ def chance_of(scope: Scope) -> Any:
     return scope.derived(_chance)
 
 
-def all_findings(scope: Scope) -> Any:
-    """Every finding that the options do not hide, kept."""
-    return scope.derived(_all, scope.chosen(FindingOptions), scope.chosen(ChargeOptions).include_charges)
-
-
-def findings_within(scope: Scope, items: Sequence[str]) -> Any:
-    """The findings that are made of just these items, by interest."""
-    from mining.analysis.findings.shortlist import among_items
-
-    return among_items(survey_of(scope), scope.baskets.ids_of(items))
-
-
-def findings_between(scope: Scope, level: str, one: str, other: str) -> Any:
-    """The product pairs behind two categories."""
-    from mining.analysis.findings.categories import pairs_between
-
-    survey = pairs_of(scope, scope.chosen(ChargeOptions).include_charges)
-    return pairs_between(survey, chance_of(scope), level, one, other)
-
-
 def verdicts_cover(scope: Scope) -> list[str]:
     """The sentence that says whose baskets the verdicts on trips rest on, if there are any."""
     if not pairs_of(scope, scope.chosen(ChargeOptions).include_charges).held["same_trip"].count():
         return []
     return [f"One trip is told from the same people by customer. {scope.of_baskets(Customers.of).coverage}"]
-
-
-def involvable(scope: Scope) -> list[str]:
-    """What a page offers for `involving`: all categories, and the commonest items."""
-    return [*scope.of_baskets(categories_in), *scope.frequencies["item"].head(_OFFERED_ITEMS)]
 
 
 def has_triples(scope: Scope) -> bool:
@@ -247,16 +221,6 @@ def _chance(scope: Scope) -> Any:
 
     baskets = scope.baskets
     return scope.job.run("Allowing for basket size, store and season", lambda: Chance.of(baskets))
-
-
-def _survey(scope: Scope, chosen: FindingOptions, include_charges: bool) -> Any:
-    return scope.derived(_of_pairs if chosen.sets == "pairs" else _with_triples, include_charges)
-
-
-def _all(scope: Scope, chosen: FindingOptions, include_charges: bool) -> Result:
-    from mining.analysis.findings.shortlist import rank_all
-
-    return rank_all(_survey(scope, chosen, include_charges), chosen)
 
 
 def _of_pairs(scope: Scope, include_charges: bool) -> Any:

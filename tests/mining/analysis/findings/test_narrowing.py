@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.planted import shuffled
 from mining import Baskets, InputError, Study, rarely_together, shortlist
-from mining.analysis.findings.analyses import findings_between
+from mining.analysis.findings.browsing import findings_between
 from mining.analysis.findings.cards import cards
 from tests.harness import ROOT
 
