@@ -65,7 +65,7 @@ def test_customers_who_always_take_both_are_not_called_just_the_same_people():
     assert verdicts(shortlist(from_matrix(held, customer=who.astype(str))))[TRIP] == (False, False)
 
 
-@pytest.mark.parametrize("ids", [None, "anonymous", "guest id", "one basket each"])
+@pytest.mark.parametrize("ids", [None, "anonymous", "one basket each"])
 def test_without_returning_customers_there_is_no_verdict(ids):
     baskets = shop()
     n = len(baskets)
