@@ -111,7 +111,7 @@ def _terms(study: Study, pin: Pin, case: Case) -> None:
             format="%g",
             placeholder="none" if usual is None else number(usual),
             help=_POINTS_HELP,
-            width=110,
+            width=100,
             disabled=fixed,
         )
         if days := day_range(study.whole.info):
@@ -123,7 +123,7 @@ def _terms(study: Study, pin: Pin, case: Case) -> None:
                 key=f"start {key}",
                 value=None,
                 format="YYYY-MM-DD",
-                width=135,
+                width=160,
                 disabled=fixed,
                 **_DATES,
             )

@@ -86,7 +86,7 @@ def _advice(moves: Moves, case: Case, row: dict[str, Any], figures: tuple[Any, .
         shortened(label.category, _LONGEST_NAME) for label in case.labels[::-1] if label.category
     )
     (baskets, sales, margin), assumed = figures, row["basis"] != NO_BASIS
-    shares = []
+    shares, scaled = [], "" if moves.scale == 1 else f" Worth is scaled up by {number(moves.scale, 6)}."
     if row["add_on_share"] is not None:
         shares.append(f"+{percent(row['add_on_share'])} on its {'baskets' if sales is None else 'sales'}")
     if margin is not None:
@@ -96,7 +96,7 @@ def _advice(moves: Moves, case: Case, row: dict[str, Any], figures: tuple[Any, .
         _action(row, listed(leading), add_on),
         f"In {listed(categories)}" if categories else "",
         _gap(row, listed(leading), add_on, case.where),
-        _assumption(case, row, moves.searched),
+        _assumption(case, row, moves.searched) + scaled,
         _worth(baskets, sales, moves.currency),
         _span(moves, assumed),
         "\n".join(shares),
