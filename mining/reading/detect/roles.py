@@ -16,6 +16,7 @@ from mining.reading.table import Table
 from mining.text.words import counted, listed
 
 _HEAD = 30_000
+_KEYS_AT_ONCE = 3  # So many numbers below `_HEAD`, and one more, fit into 63 bits.
 HARDLY = 0.05  # A column that is filled no more often than this is as good as empty.
 
 
@@ -78,8 +79,10 @@ class Roles:
         if len(keys) == 1:
             return keys[0]
         groups = np.zeros(len(keys[0]), np.int64)
-        for key in keys:
-            groups = np.unique(groups << 32 | key + 1, return_inverse=True)[1]
+        for start in range(0, len(keys), _KEYS_AT_ONCE):
+            for key in keys[start : start + _KEYS_AT_ONCE]:
+                groups = groups * (_HEAD + 1) + key + 1
+            groups = np.unique(groups, return_inverse=True)[1]
         return np.where(keys[0] < 0, -1, groups).astype(np.int32)
 
     def carry_ids_down(self) -> None:
