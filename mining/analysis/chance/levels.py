@@ -31,7 +31,7 @@ SPARE_FREEDOM = 2
 
 # The buyers who are taken for regulars, and the p-value that a hot spot still needs with each counted once.
 HANDFUL = 5
-HOT_SPOT_WITHOUT_REGULARS = 1e-4
+HOT_SPOT_WITHOUT_REGULARS = 0.01
 
 # However sure the test is, a count must be this many times what was expected: at least, to be a hot spot or
 # a pair in its own right, and at most, to be a substitute. A slighter gap may be the model's own error.

@@ -27,6 +27,7 @@ def _shared_rhythm(groups: Ints, sizes: Ints, holders: list[tuple[Ints, Ints, In
     """How many times more often, and at least 1, the two items lie in different baskets of one group.
 
     Buying them together cannot raise this, however small the groups are, so it measures only their rhythm.
+    One standard error is taken off, or noise alone would raise every factor that it does not lower.
     """
     lines, squares = np.bincount(groups, sizes, 1), np.bincount(groups, sizes**2, 1)
     weights = 1 / np.maximum(lines, 1)
@@ -35,5 +36,6 @@ def _shared_rhythm(groups: Ints, sizes: Ints, holders: list[tuple[Ints, Ints, In
     for pair, baskets in enumerate(holders):
         left, right, both = (np.bincount(groups[some], minlength=len(lines)) for some in baskets)
         if usual := (left.sum() * right.sum() - both.sum()) * usual_rate:
-            factors[pair] = max((left * right - both) @ weights / usual, 1)
+            apart = left * right - both
+            factors[pair] = max((apart @ weights - np.sqrt(apart @ weights**2)) / usual, 1)
     return factors

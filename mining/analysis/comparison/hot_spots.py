@@ -26,17 +26,18 @@ from mining.analysis.chance.rhythms import weigh
 from mining.analysis.chance.units import customers_of, units_of
 from mining.analysis.charges import charges_in
 from mining.analysis.comparison.common_pairs import common_pairs
-from mining.analysis.comparison.screening import Spot, screen
-from mining.analysis.comparison.spans import divisions, rhythms_of
+from mining.analysis.comparison.screening import Screened, Spot, screen
+from mining.analysis.comparison.spans import Division, divisions, rhythms_of
 from mining.baskets import Baskets
 from mining.core.job import Job
 from mining.core.results import Table
-from mining.measures import confidence, divide
+from mining.measures import Floats, confidence, divide
 from mining.slices import Slice
 from mining.text.words import counted, number, percent
 
-# So many candidates are counted by customer and by day, and the best of them are weighed in full.
-_COUNTED_BY_UNITS, _WEIGHED = 2_000, 60
+# So many candidates are counted by customer and by day, and the best of them are weighed in full. Stores
+# have their own list, and a longer one: each is quick to weigh, and its regulars make many false candidates.
+_COUNTED_BY_UNITS, _WEIGHED, _WEIGHED_IN_STORES = 2_000, 30, 200
 _STAGE = "Checking hot spots"
 
 Row = dict[str, Any]
@@ -89,16 +90,14 @@ def hot_spots(
         baskets.require("time")
     ways = job.run("Dividing baskets", lambda: divisions(baskets))
     pairs = common_pairs(baskets, job, charges_in(baskets, include_charges).mask)
-    link_level = levels.bonferroni(len(pairs) * sum(len(way.slices) for way in ways))
-    looks = [screen(baskets, pairs, way, link_level, job) for way in ways]
-    candidates = sorted((spot for spots, _ in looks for spot in spots), key=lambda spot: -spot.deviance)
-    # Only a pair that is linked in a span can be concentrated there, so that test is made far fewer times.
-    spot_level = min(levels.bonferroni(sum(links for _, links in looks)), levels.HOT_SPOT_BY_UNITS)
+    # Each way has an equal share of the level, or the many overlapping spans of time would take the stores'.
+    looks = {way: screen(baskets, pairs, way, levels.bonferroni(len(ways)), job) for way in ways}
+    candidates = sorted((spot for look in looks.values() for spot in look.spots), key=lambda spot: -spot.deviance)
 
     chosen: list[tuple[Spot, Row]] = []
     if candidates:
-        referee = job.run(_STAGE, lambda: _Referee(baskets, link_level, spot_level))
-        held = referee.confirmed(candidates[:_COUNTED_BY_UNITS], max(_WEIGHED, 3 * top), job)
+        referee = job.run(_STAGE, lambda: _Referee(baskets, looks))
+        held = referee.confirmed(candidates[:_COUNTED_BY_UNITS], top, job)
         chosen = list(islice(referee.distinct(held), top))
     frame = pl.DataFrame([row for _, row in chosen], _SCHEMA).fill_nan(None)
     return HotSpots(frame, [spot.way.slices[spot.span] for spot, _ in chosen])
@@ -107,8 +106,8 @@ def hot_spots(
 class _Referee:
     """Weighs candidates again: by customers and days, then with basket size and each item's own rhythms."""
 
-    def __init__(self, baskets: Baskets, link_level: float, spot_level: float) -> None:
-        self.baskets, self.levels = Baskets(baskets.rows, baskets.catalog), (link_level, spot_level)
+    def __init__(self, baskets: Baskets, looks: dict[Division, Screened]) -> None:
+        self.baskets, self.looks = Baskets(baskets.rows, baskets.catalog), looks
         self.units, self.customers, self.rhythms = (
             units_of(baskets),
             customers_of(baskets),
@@ -116,14 +115,15 @@ class _Referee:
         )
         self.whole = Chance(baskets.rows, len(baskets.names), [], None)
 
-    def confirmed(self, spots: list[Spot], most: int, job: Job) -> list[tuple[Spot, Row]]:
-        """Those that hold up among the `most` promising, each with its row, the most marked first."""
+    def confirmed(self, spots: list[Spot], top: int, job: Job) -> list[tuple[Spot, Row]]:
+        """Those that hold up among the most promising, each with its row, the most marked first."""
         by_way = zip(*job.map(_STAGE, self._moments, spots), strict=True)
         clumping = Clumping.of_excess([Moments.joined(way) for way in by_way], len(spots))
         p_values = clumping.p_value(np.array([spot.deviance for spot in spots])) / 2
         spans = defaultdict(list)
-        for at in np.argsort(p_values, kind="stable")[:most]:
-            if p_values[at] <= levels.HOT_SPOT_SCREEN:
+        promising = [at for at in np.argsort(p_values, kind="stable") if p_values[at] <= levels.HOT_SPOT_SCREEN]
+        for in_stores, most in (False, _WEIGHED), (True, _WEIGHED_IN_STORES):
+            for at in [at for at in promising if (spots[at].way.by == "store") == in_stores][: max(most, 3 * top)]:
                 spans[spots[at].way, spots[at].span].append(at)
         weighed = job.map(
             _STAGE, lambda some: self._confirm([spots[at] for at in some], clumping.of(some)), spans.values()
@@ -154,20 +154,25 @@ class _Referee:
 
     def _confirm(self, spots: list[Spot], clumping: Clumping) -> list[tuple[Spot, Row]]:
         """Those of one span's candidates that hold up."""
-        way, span, (link_level, spot_level) = spots[0].way, spots[0].span, self.levels
+        way, span = spots[0].way, spots[0].span
+        _, link_level, spot_level = self.looks[way]
         left, right = np.array([(spot.lead, spot.attached) for spot in spots]).T
         sides = way.sides(span)
         chance, inside = self._weigh(sides == 0, left, right)
+
+        def beyond_regulars(usual: Floats) -> NDArray[np.bool_]:
+            """Where one customer makes most of the lead's baskets, there is too little to stray from."""
+            return widely_bought(chance, left, right, Expected.poisson(usual), levels.HOT_SPOT_WITHOUT_REGULARS)
+
         # A pair that is no more than chance inside needs no look at the many other baskets.
-        if not (linked := unlinked_p(inside.both, inside.expected) <= link_level).any():
+        linked = (unlinked_p(inside.both, inside.expected) <= link_level) & beyond_regulars(inside.expected)
+        if not linked.any():
             return []
         _, rest = self._weigh(sides == 1, left, right)
         verdict = judge(inside, Tally(*map(np.add, inside, rest)))
         by_units = clumping.p_value(verdict.deviance) / 2
         held = linked & (verdict.alike_p <= spot_level) & (by_units <= levels.HOT_SPOT_BY_UNITS)
-        # Where one customer makes most of the lead's baskets, there is too little beside them to stray from.
-        usual = Expected.poisson(verdict.predicted)
-        held &= widely_bought(chance, left, right, usual, levels.HOT_SPOT_WITHOUT_REGULARS)
+        held &= beyond_regulars(verdict.predicted)
         columns = {
             "antecedent": [[name] for name in self.baskets.names.gather(left)],
             "consequent": [[name] for name in self.baskets.names.gather(right)],

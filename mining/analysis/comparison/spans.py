@@ -1,7 +1,8 @@
-"""Where a hot spot may lie: a run of hours, weekdays or months, or one store."""
+"""Where a hot spot may lie: a run of hours, weekdays or months, or a store or two."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from mining.slices import DAY_KEYS, Slice
 # A span with more of the baskets than this is the rule, and no longer the exception.
 _MOST_SHARE = 0.8
 _MOST_STORES = 200
+# Among so few stores, a second one with the same habit is much of the rest and would hide the first.
+_FEW_STORES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +77,15 @@ def _runs(cycle: list[Any], longest: int) -> Iterator[list[Any]]:
     )
 
 
+def _stores(groups: Groups) -> Iterator[tuple[Slice, list[Any]]]:
+    stores = groups.values.drop_nulls()
+    for size in (1, 2) if 4 <= len(stores) <= _FEW_STORES else (1,):
+        yield from ((Slice(stores=some), list(some)) for some in combinations(stores, size))
+
+
 _SPANS: dict[str, tuple[str, Callable[[Groups], Iterator[tuple[Slice, list[Any]]]]]] = {
     "hour": ("hour", lambda _: ((Slice(hours=(run[0], run[-1] + 1)), run) for run in _runs([*range(24)], 8))),
     "weekday": ("time", lambda _: ((Slice(weekdays=tuple(run)), run) for run in _runs([*DAY_KEYS], 5))),
     "month": ("time", lambda _: ((Slice(months=tuple(run)), run) for run in _runs([*range(1, 13)], 6))),
-    "store": (
-        "store",
-        lambda groups: ((Slice(stores=(store,)), [store]) for store in groups.values.drop_nulls()),
-    ),
+    "store": ("store", _stores),
 }
