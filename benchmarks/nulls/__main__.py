@@ -3,9 +3,13 @@
 import argparse
 
 from benchmarks import nulls
-from benchmarks.nulls import comparison, effects, findings, moves
+from benchmarks.nulls import comparison, customers, effects, findings, moves
 
-PARTS = {one.__name__: one for module in (comparison, findings, moves, effects) for one in module.EXPERIMENTS}
+PARTS = {
+    one.__name__: one
+    for module in (comparison, findings, moves, effects, customers)
+    for one in module.EXPERIMENTS
+}
 
 
 def main() -> None:

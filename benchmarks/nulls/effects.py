@@ -1,6 +1,7 @@
 """Did it work? Fortnights that are drawn by lot, as they are and with an item's sales doubled."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -21,14 +22,14 @@ def placebos(runs: int) -> Table:
     """Did it work? Fortnights drawn by lot that are called an effect, of those that could be judged"""
     yield "Data", "Items", *(part.capitalize() for part in PARTS)
     for name, words, baskets, trials in _trials(runs):
-        tables = [mining.effect(baskets, item, during).to_polars() for item, during in trials]
-        called = np.sum([table["significant"] for table in tables], axis=0)
-        judged = np.sum([table["change_low"].is_not_null() for table in tables], axis=0)
-        yield (
-            name,
-            words,
-            *(f"{some} of {of}" if of else "–" for some, of in zip(called, judged, strict=True)),
-        )
+        yield name, words, *_called(baskets, trials)
+
+
+def moves_never_made(runs: int) -> Table:
+    """Did it work? The same, with periods that run from the fortnight's first day to the end of the data"""
+    yield "Data", "Items", *(part.capitalize() for part in PARTS)
+    for name, words, baskets, trials in _trials(runs):
+        yield name, words, *_called(baskets, [(item, replace(during, end=None)) for item, during in trials])
 
 
 def doublings(runs: int) -> Table:
@@ -52,6 +53,13 @@ def doublings(runs: int) -> Table:
         )
 
 
+def _called(baskets: Baskets, trials: list[tuple[str, Slice]]) -> list[str]:
+    tables = [mining.effect(baskets, item, during).to_polars() for item, during in trials]
+    called = np.sum([table["significant"] for table in tables], axis=0)
+    judged = np.sum([table["change_low"].is_not_null() for table in tables], axis=0)
+    return [f"{some} of {of}" if of else "–" for some, of in zip(called, judged, strict=True)]
+
+
 def _trials(runs: int) -> Iterator[tuple[str, str, Baskets, list[tuple[str, Slice]]]]:
     """Items among the best sellers, each with a fortnight in all stores, or in some of the busiest."""
     cases = [("Complete Journey", 100, 0), ("Complete Journey", 100, _TREATED)]
@@ -69,4 +77,4 @@ def _trials(runs: int) -> Iterator[tuple[str, str, Baskets, list[tuple[str, Slic
         yield name, f"top {best}" + (f", in {treated} stores" if treated else ""), baskets, trials
 
 
-EXPERIMENTS = [placebos, doublings]
+EXPERIMENTS = [placebos, moves_never_made, doublings]

@@ -4,7 +4,8 @@ import numpy as np
 
 import mining
 from benchmarks import planted
-from benchmarks.nulls.real import REAL, Table, top_rules
+from benchmarks.findings import shuffled_within_customers
+from benchmarks.nulls.real import REAL, Table, top_rules, with_customers
 from mining.analysis.findings.substitutes import rarely_together
 
 
@@ -31,4 +32,14 @@ def findings(runs: int) -> Table:
         yield name, runs, *pairs, f"{sum(accompanied)} of {len(accompanied)}", triple
 
 
-EXPERIMENTS = [findings]
+def same_trip(runs: int) -> Table:
+    """Items shuffled within each customer: the findings that are left, and those that are called one trip"""
+    yield "Data", "Runs", "Findings, on average", "One trip, on average", "Most"
+    for name, baskets in with_customers():
+        shuffles = (shuffled_within_customers(baskets, seed) for seed in range(runs))
+        found = [mining.shortlist(one, top=10**6, per_item=10**6).frame["same_trip"] for one in shuffles]
+        called = [int(one.sum()) for one in found]
+        yield name, runs, f"{np.mean(list(map(len, found))):,.0f}", f"{np.mean(called):.1f}", max(called)
+
+
+EXPERIMENTS = [findings, same_trip]

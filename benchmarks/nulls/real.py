@@ -22,6 +22,10 @@ def by_unit() -> Iterator[tuple[str, Baskets, str]]:
         yield from ((name, load(), unit) for unit in ("customer", "day") if unit == "day" or load().has(unit))
 
 
+def with_customers() -> Iterator[tuple[str, Baskets]]:
+    return ((name, baskets) for name, baskets, unit in by_unit() if unit == "customer")
+
+
 def top_rules(baskets: Baskets, most: int = 500) -> mining.Rules:
     """The rules with the highest lift, which are the likeliest to rest on a few customers."""
     rules = mining.mine_rules(

@@ -97,7 +97,7 @@ def _form(study: Study, asked: Offer, days: tuple[date, date], stores: list[str]
 
     during, columns = (
         asked.during,
-        st.columns([3, 1.3, 1.3, 2.4] if stores else [4, 1, 1], vertical_alignment="bottom"),
+        st.columns([2.7, 1.4, 1.4, 2.7] if stores else [5.4, 1.4, 1.4], vertical_alignment="bottom"),
     )
     with columns[0]:
         forms.control(study, "effect", "items", placeholder="Choose items")

@@ -1,14 +1,11 @@
 from datetime import date
 
-import polars as pl
-
 from data.simulation import SAMPLE
-from mining import Slice
+from mining import Slice, read_baskets
 from tests.page_parts import control, opened
 
 NASTY = "2*3*4 <b>pack</b>"
-_STORMY = pl.col("time").dt.date().is_between(date(2024, 9, 9), date(2024, 9, 15))
-IN_STORM = pl.read_parquet(SAMPLE).filter(_STORMY)["receipt"].n_unique()
+IN_STORM = read_baskets(SAMPLE).info["time"].dt.date().is_between(date(2024, 9, 9), date(2024, 9, 15)).sum()
 
 
 def till():

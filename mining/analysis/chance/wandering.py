@@ -6,6 +6,7 @@ restricted likelihood (Patterson and Thompson 1971). Every pair of sizes counts 
 short history gives a wide interval.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -23,20 +24,20 @@ _LASTING_WEEKS = 13
 
 
 class History(NamedTuple):
-    """Ordinary `weeks`, by number, with each one's log rate and the variance that counting gives it."""
+    """Some `weeks`, by number, with each one's log rate and the variance that counting gives it."""
 
     weeks: Ints
     logs: Floats
     noise: Floats
 
 
-def reach(history: History, weeks: Ints, weights: Floats, noise: float) -> float:
+def reach(histories: Iterable[History], weeks: Ints, weights: Floats, noise: float) -> float:
     """Half the 95% interval of a sum of the log rates of some `weeks`, with `weights` that add up to 0.
 
-    `noise` is the variance that counting gives that sum.
+    `noise` is the variance that counting gives that sum. Each of the `histories` has a level of its own.
     """
     brief, lasting = (sizes.ravel() for sizes in np.meshgrid(_SIZES, _SIZES))
-    fit = _log_likelihood(history, brief, lasting)
+    fit = np.sum([_log_likelihood(history, brief, lasting) for history in histories], axis=0)
     # The sizes are spaced by ratio. Larger ones are favoured, or a short history would pass for a calm one.
     chances = np.exp(fit - fit.max()) * np.cbrt(brief * lasting)
     spreads = np.sqrt(

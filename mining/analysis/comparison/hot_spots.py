@@ -92,7 +92,9 @@ def hot_spots(
     pairs = common_pairs(baskets, job, charges_in(baskets, include_charges).mask)
     # Each way has an equal share of the level, or the many overlapping spans of time would take the stores'.
     looks = {way: screen(baskets, pairs, way, levels.bonferroni(len(ways)), job) for way in ways}
-    candidates = sorted((spot for look in looks.values() for spot in look.spots), key=lambda spot: -spot.deviance)
+    candidates = sorted(
+        (spot for look in looks.values() for spot in look.spots), key=lambda spot: -spot.deviance
+    )
 
     chosen: list[tuple[Spot, Row]] = []
     if candidates:
@@ -121,9 +123,13 @@ class _Referee:
         clumping = Clumping.of_excess([Moments.joined(way) for way in by_way], len(spots))
         p_values = clumping.p_value(np.array([spot.deviance for spot in spots])) / 2
         spans = defaultdict(list)
-        promising = [at for at in np.argsort(p_values, kind="stable") if p_values[at] <= levels.HOT_SPOT_SCREEN]
+        promising = [
+            at for at in np.argsort(p_values, kind="stable") if p_values[at] <= levels.HOT_SPOT_SCREEN
+        ]
         for in_stores, most in (False, _WEIGHED), (True, _WEIGHED_IN_STORES):
-            for at in [at for at in promising if (spots[at].way.by == "store") == in_stores][: max(most, 3 * top)]:
+            for at in [at for at in promising if (spots[at].way.by == "store") == in_stores][
+                : max(most, 3 * top)
+            ]:
                 spans[spots[at].way, spots[at].span].append(at)
         weighed = job.map(
             _STAGE, lambda some: self._confirm([spots[at] for at in some], clumping.of(some)), spans.values()
@@ -162,7 +168,9 @@ class _Referee:
 
         def beyond_regulars(usual: Floats) -> NDArray[np.bool_]:
             """Where one customer makes most of the lead's baskets, there is too little to stray from."""
-            return widely_bought(chance, left, right, Expected.poisson(usual), levels.HOT_SPOT_WITHOUT_REGULARS)
+            return widely_bought(
+                chance, left, right, Expected.poisson(usual), levels.HOT_SPOT_WITHOUT_REGULARS
+            )
 
         # A pair that is no more than chance inside needs no look at the many other baskets.
         linked = (unlinked_p(inside.both, inside.expected) <= link_level) & beyond_regulars(inside.expected)

@@ -36,7 +36,7 @@ class Spot(NamedTuple):
 
 
 class Screened(NamedTuple):
-    """Each promising pair's most marked span, and the p-values that it will need to be linked, and a hot spot."""
+    """Each promising pair's most marked span, and the p-values that a link and a hot spot need."""
 
     spots: list[Spot]
     link_level: float
@@ -69,10 +69,15 @@ def screen(baskets: Baskets, pairs: Rows, way: Division, level: float, job: Job)
         passed = np.flatnonzero(np.maximum(unlinked_p, alike_p) <= levels.HOT_SPOT_SCREEN)
         passed = passed[np.argsort(-deviance[passed], kind="stable")]
         spots = [
-            (Spot(deviance[at], way, span[at], *sorted(ids[pair[at]], key=baskets.counts.__getitem__)), unlinked_p[at])
+            (
+                Spot(deviance[at], way, span[at], *sorted(ids[pair[at]], key=baskets.counts.__getitem__)),
+                unlinked_p[at],
+            )
             for at in passed[np.unique(pair[passed], return_index=True)[1]]
         ]
-        return _Look(spots, kl_div(inside.both, inside.expected), int(np.count_nonzero(expected >= _LEAST_AT_RISK)))
+        return _Look(
+            spots, kl_div(inside.both, inside.expected), int(np.count_nonzero(expected >= _LEAST_AT_RISK))
+        )
 
     looks = []
     for block in np.array_split(np.arange(len(pairs)), len(pairs) * len(groups) // _COUNTS_AT_ONCE + 1):

@@ -26,9 +26,7 @@ _HEADINGS = {
 
 @options
 class EffectOptions:
-    items: Many[str] = option(
-        (), "The items that were promoted or moved.", label="What was promoted or moved", names_items=True
-    )
+    items: Many[str] = option((), "The items that were promoted or moved.", label="Items", names_items=True)
     during: Slice | None = option(
         None,
         "When and where, such as start=2024-05-06, end=2024-05-19 or stores=3. "
@@ -70,7 +68,8 @@ class DidItWork(Analysis):
         from mining.analysis.effects.result import TITLES
 
         changes = pl.col("change", "change_low", "change_high")
-        return table.select(pl.col("part").replace(TITLES), "verdict", "baskets", changes, result.extra)
+        extra = pl.col(result.extra).round().cast(pl.Int64)
+        return table.select(pl.col("part").replace(TITLES), "verdict", "baskets", changes, extra)
 
     def remarks(self, scope: Scope, result: Any) -> list[str]:
         return [words for words in (result.sentence(), result.method()) if words]

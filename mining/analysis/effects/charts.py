@@ -97,7 +97,7 @@ def weeks_plot(effect: Effect, height: int = 340) -> go.Figure:
             name=name,
             marker_color=colour,
             customdata=[
-                f"{span_words(first, last)}<br>{number(rate, 3)} in 100 baskets, of {baskets:,}"
+                f"{span_words(first, last)}<br>{number(rate, 3)} per 100 baskets, of {baskets:,}"
                 for first, last, rate, baskets in rows.select("first", "last", "rate", "baskets").rows()
             ],
             hovertemplate=_HOVER,
@@ -125,7 +125,7 @@ def weeks_plot(effect: Effect, height: int = 340) -> go.Figure:
         barmode="overlay",
         showlegend=True,
         xaxis={"tickformat": "%-d %b", "nticks": 6},
-        yaxis={"title": f"{unit} in 100 baskets", "rangemode": "tozero"},
+        yaxis={"title": f"{unit} per 100 baskets", "rangemode": "tozero"},
     )
 
 

@@ -1,19 +1,22 @@
 """One part's sales in the period over what the controls lead one to expect, and how sure that ratio is."""
 
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from mining.analysis.chance import levels
 from mining.analysis.chance.wandering import History, reach
-from mining.analysis.effects.controls import Arm, Trial
+from mining.analysis.effects.controls import Arm, Mask, Trial
 from mining.core.sparse import Ints
 from mining.measures import Floats
 
 # How much a rate wanders is learnt from at most so many ordinary weeks, the nearest ones.
 _MOST_WEEKS = 104
-# This share of the usual rate is added to each week's, or a week out of stock would outweigh all the others.
+# A period of so many weeks tells of that too.
+_LONG_PERIOD = 6
+# Weeks out of stock show how far a rate may fall by chance, but not how far it may rise. So for the lower
+# limit, this share of the usual rate is added to each week's.
 _FLOOR = 0.5
 
 
@@ -24,7 +27,9 @@ class Contrast(NamedTuple):
     expected: float
     # Half a purchase, which is added to both sides so that a period with no sale has limits too.
     spare: float = 0.0
-    reach: float = np.nan
+    # How far the log of the true change may lie on either side.
+    below: float = np.nan
+    above: float = np.nan
 
     @property
     def change(self) -> float:
@@ -32,10 +37,10 @@ class Contrast(NamedTuple):
 
     @property
     def limits(self) -> tuple[float, float]:
-        if np.isnan(self.reach):
+        if np.isnan(self.below):
             return np.nan, np.nan
         centre = (self.observed + self.spare) / (self.expected + self.spare)
-        return min(centre * np.exp(-self.reach), self.change), max(centre * np.exp(self.reach), self.change)
+        return min(centre * np.exp(-self.below), self.change), max(centre * np.exp(self.above), self.change)
 
     @property
     def extra(self) -> list[float]:
@@ -49,17 +54,21 @@ def contrast(trial: Trial, values: Floats, customers: Ints | None) -> Contrast:
     treated, *others = arms = [_Series(arm, values) for arm in trial.arms]
     others = [series for series in others if series.expected > 0]
     found = Contrast(treated.observed, treated.expected * float(np.prod([one.ratio for one in others])))
-    weeks, arms = _ordinary_weeks(trial), [treated, *others]
-    if len(weeks) < levels.LEAST_WEEKS or treated.control_purchases < levels.LEAST_COMPARED:
+    arms, (ordinary, weeks) = [treated, *others], _nearest(trial, trial.calendar.ordinary)
+    if weeks < levels.LEAST_WEEKS or treated.control_purchases < levels.LEAST_COMPARED:
         return found
-    signs = np.array([1, -1][: len(arms)])
-    logs, noises = np.array([series.weekly(weeks) for series in arms]).transpose(1, 0, 2)
+    # A long period has seasons of its own, which the weeks before it may not show.
+    period, weeks = _nearest(trial, trial.calendar.period)
+    runs = [ordinary, period] if weeks >= _LONG_PERIOD else [ordinary]
     noise = sum(series.noise for series in arms)
     if customers is not None:
         pulls = (np.bincount(customers[one.arm.baskets], one.pulls, customers.max() + 1) for one in arms)
-        noise = max(noise, float(np.sum((signs @ np.array(list(pulls))) ** 2)))
-    distance = reach(History(weeks, signs @ logs, noises.sum(axis=0)), *_week_weights(trial.treated), noise)
-    return found._replace(spare=treated.clump / 2, reach=distance)
+        noise = max(noise, float(np.sum(reduce(np.subtract, pulls) ** 2)))
+    below, above = (
+        reach([_history(arms, days, floor) for days in runs], *_week_weights(trial.treated), noise)
+        for floor in (_FLOOR, 0)
+    )
+    return found._replace(spare=treated.clump / 2, below=below, above=max(above, below))
 
 
 class _Series:
@@ -108,28 +117,34 @@ class _Series:
                 pulls += sign * weights[arm.day] * (self.values / total - 1 / (weights @ arm.traffic))
         return pulls
 
-    def weekly(self, weeks: Ints) -> tuple[Floats, Floats]:
-        """The log rate of the ordinary days in each of these weeks, and its variance from counting."""
+    def weekly(self, days: Mask, floor: float) -> tuple[Floats, Floats]:
+        """The log rate of these days in each of their weeks, and its variance from counting.
+
+        A `floor` is a share of the rate around the period, which is added to each week's.
+        """
         arm = self.arm
-        used = arm.ordinary & np.isin(arm.calendar.weeks, weeks)
-        places = np.searchsorted(weeks, arm.calendar.weeks[used])
-        lumps, traffic = (
-            np.bincount(places, figure[used]) for figure in (self.daily / self.clump, arm.traffic)
-        )
+        places = np.unique(arm.calendar.weeks[days], return_inverse=True)[1]
+        lumps, traffic = (np.bincount(places, one[days]) for one in (self.daily / self.clump, arm.traffic))
+        # Half a purchase is shared out by traffic, or a week with few baskets would seem to sell well.
+        spare = 0.5 * traffic / traffic.mean()
+        level = self.observed if arm.calendar.period[days].all() else self.expected
+        rates = (lumps + spare) / traffic + floor * level / self.clump / (arm.weights @ arm.traffic)
         usual = traffic * lumps.sum() / traffic.sum()
-        # The half purchase is shared out by traffic, or a week with few baskets would seem to sell well.
-        rates = (lumps + 0.5 * traffic / traffic.mean()) / traffic
-        floor = _FLOOR * self.expected / self.clump / (arm.weights @ arm.traffic)
-        return (1 + _FLOOR) * np.log(rates + floor), 1 / (
-            usual + 0.5 * np.minimum(traffic / traffic.mean(), 1)
-        )
+        return (1 + floor) * np.log(rates), 1 / (usual + np.minimum(spare, 0.5))
 
 
-def _ordinary_weeks(trial: Trial) -> Ints:
-    """The weeks in which every arm had ordinary trade."""
-    calendar = trial.calendar
-    weeks = np.unique(calendar.weeks[np.all([arm.ordinary for arm in trial.arms], axis=0)])
-    return np.sort(weeks[np.argsort(np.abs(weeks), kind="stable")[:_MOST_WEEKS]])
+def _history(arms: list[_Series], days: Mask, floor: float) -> History:
+    """The first arm's weeks, over those of any second."""
+    logs, noises = zip(*(series.weekly(days, floor) for series in arms), strict=True)
+    weeks = np.unique(arms[0].arm.calendar.weeks[days])
+    return History(weeks, reduce(np.subtract, logs), reduce(np.add, noises))
+
+
+def _nearest(trial: Trial, days: Mask) -> tuple[Mask, int]:
+    """Those of some days on which every arm had trade, in the nearest weeks, and how many weeks."""
+    days, weeks = days & np.all([arm.traffic > 0 for arm in trial.arms], axis=0), trial.calendar.weeks
+    kept = sorted(set(weeks[days]), key=lambda week: (abs(week), week))[:_MOST_WEEKS]
+    return days & np.isin(weeks, kept), len(kept)
 
 
 def _week_weights(arm: Arm) -> tuple[Ints, Floats]:

@@ -98,11 +98,10 @@ class Effect(Table):
                 words.append(f"{name} ({few(self.named(row['items']))}) {self._moved(row)}.")
         if net["items"] != own["items"] and net["change_low"] is not None:
             extra, low, high = (self.amount(net[f"{self.extra}{end}"]) for end in ("", "_low", "_high"))
-            unit = " baskets" if self.currency is None else ""
             if net["significant"]:
-                words.append(f"The net effect is an estimated {extra}{unit} ({low} to {high}).")
+                words.append(f"The net effect is an estimated {extra}{self._unit} ({low} to {high}).")
             elif len(words) > 1 or own["significant"]:
-                words.append(f"The net effect is unclear: an estimate of {low} to {high}{unit}.")
+                words.append(f"The net effect is unclear: an estimate of {low} to {high}{self._unit}.")
         return " ".join(words)
 
     def method(self) -> str:
@@ -124,13 +123,17 @@ class Effect(Table):
         if "promoted" in days:
             words.append(f"Other promotions are left out ({counted(days['promoted'], 'day')}).")
         if not self.other_stores:
-            words.append("Whatever else happened to the items on those dates counts as part of the effect.")
+            words.append("A season, or whatever else moved the items then, counts as part of the effect.")
         return " ".join(words)
 
+    @property
+    def _unit(self) -> str:
+        """What follows an estimate that has no currency to say what it is."""
+        return " baskets" if self.currency is None else "" if self.currency else " in sales"
+
     def _moved(self, row: dict[str, Any], aside: str = "") -> str:
-        unit = " baskets" if self.currency is None else ""
         by = signed(row["change"])[1:]
-        return f"{row['verdict']} by {by}{aside}, an estimated {self.amount(row[self.extra])}{unit}"
+        return f"{row['verdict']} by {by}{aside}, an estimated {self.amount(row[self.extra])}{self._unit}"
 
     def _lack(self) -> str:
         if self.weeks.filter(kind="control").is_empty():

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -101,7 +102,15 @@ class Schedule:
 
     def promotions(self, items: Ints) -> Promotions:
         """Those of some items, taken together."""
-        keys = self.keys.filter(pl.col("item").is_in(items.tolist())).group_by("key").agg(pl.sum("weight"))
+        return self._kept(tuple(np.unique(items).tolist()))
+
+    @cached_property
+    def _kept(self) -> Callable[[tuple[int, ...]], Promotions]:
+        """A page lists an item's promotions and then judges each, and every fetch scans the table."""
+        return lru_cache(4)(self._fetch)
+
+    def _fetch(self, items: tuple[int, ...]) -> Promotions:
+        keys = self.keys.filter(pl.col("item").is_in(items)).group_by("key").agg(pl.sum("weight"))
         rows = (
             self.table.filter(pl.col("key").is_in(keys["key"].implode())).collect(engine="streaming").unique()
         )
@@ -112,7 +121,7 @@ class Schedule:
             start=pl.col("first").cast(pl.String).replace_strict(time, starts, default=None),
             end=pl.col("last").cast(pl.String).replace_strict(time, ends, default=None).fill_null(date.max),
             store=pl.when(~store.str.contains(r"(?i)^(?:all(?: stores)?|\*)$")).then(store),
-            share=pl.col("weight") / max(self.totals[items].sum(), 1),
+            share=pl.col("weight") / max(self.totals[list(items)].sum(), 1),
         )
         return Promotions(rows.filter(pl.col("start") <= pl.col("end")).sort(pl.all()), self.weekly)
 

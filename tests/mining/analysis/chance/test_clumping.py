@@ -9,6 +9,7 @@ import pytest
 from benchmarks import planted
 from mining import Job, Slice, compare, compare_slices
 from mining.analysis.chance.moments import Shares, moments
+from mining.analysis.chance.units import customers_of
 from mining.analysis.comparison.drift import drift, share_in
 from mining.core.rows import Rows
 
@@ -95,6 +96,12 @@ def test_the_lift_of_rules_that_nearly_always_hold_is_covered_too():
     tables = [compare(planted.drawn(linked, "customer", 4, seed), rules, by="lot").frame for seed in range(5)]
     covered = pl.lit(np.repeat(truth, 4)).is_between("lift_low", "lift_high").mean()
     assert 0.92 < np.mean([table.select(covered).item() for table in tables]) < 0.995
+
+
+def test_each_basket_of_a_guest_is_a_unit_of_its_own():
+    baskets = planted.from_matrix(np.ones((6, 1), bool), customer=["7", "0", "7", "0", "guest", None])
+    numbers = customers_of(baskets)
+    assert numbers[0] == numbers[2] and len(set(numbers)) == 5
 
 
 def test_a_change_among_the_same_customers_is_found_despite_their_habits():

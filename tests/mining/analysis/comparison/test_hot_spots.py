@@ -84,7 +84,8 @@ def test_each_planted_hot_spot_is_found_where_it_lies():
 
 def test_two_stores_with_one_habit_do_not_hide_each_other():
     shop = Shop(0, rhythms=False)
-    shop.add(20, 21, np.where(shop.store < 2, 0.6, 0.2))
+    shop.table[:, 20:22] = shop.rng.random((N, 2)) < 0.03
+    shop.add(20, 21, np.where(shop.store < 2, 0.6, 0.25))
     assert listed(hot_spots(shop.baskets())) == [({"20", "21"}, Slice(stores=["0", "1"]))]
 
 

@@ -116,6 +116,12 @@ def test_a_move_with_no_end_is_compared_with_the_weeks_before_it():
     assert "56 days before it" in result.method()
 
 
+def test_a_season_that_comes_and_goes_within_a_long_period_is_no_effect_of_a_move():
+    baskets = shop(("coffee", Slice("2024-08-01", "2024-09-10"), 2.5))
+    row = own(baskets, Slice("2024-05-06"))
+    assert row["change"] > 1.25 and not row["significant"]
+
+
 def test_the_weeks_before_a_launch_are_no_control():
     assert own(shop(("coffee", Slice(end="2024-04-14"), 0)))["verdict"] == "no clear change"
 
