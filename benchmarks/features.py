@@ -6,6 +6,7 @@ Kernels are compiled beforehand. A page's time runs from the click until the bro
 
 import argparse
 import multiprocessing
+import re
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,7 @@ from mining.export.tables import to_bytes
 from tests.harness import Tab, chromium, dashboard
 
 PRODUCTS, BASKET_SIZE, WARM_UP = 20_000, 10, "123456"
+FORTNIGHT = "2025-05-05..2025-05-18"
 
 
 def write_till(path, lines):
@@ -100,6 +102,15 @@ def _analyse(clock, baskets, count):
     clock("One item", lambda: mining.companions(baskets, baskets.items[0]))
     clock("Hot spots", lambda: mining.hot_spots(baskets))
     clock("Two slices", lambda: mining.compare_slices(baskets, mining.Slice(weekdays="weekend")))
+    clock("Bundles", lambda: mining.bundles(baskets))
+    clock("Moves", lambda: mining.moves(baskets))
+    clock("Scorecard", lambda: mining.scorecard(baskets))
+    best = baskets.names[int(baskets.counts.argmax())]
+    clock("Effect", lambda: mining.effect(baskets, [best], mining.Slice(windows=FORTNIGHT)))
+    clock("Segments", lambda: mining.tastes(baskets, "spend", "top fifth"))
+    clock("Coming back", lambda: mining.repeats(baskets))
+    clock("Second order", lambda: mining.first_orders(baskets))
+    clock("Kinds of trip", lambda: mining.trips(baskets))
     recommender = clock("Recommend", lambda: mining.Recommender(baskets))
     clock("Suggest", lambda: recommender.suggest(baskets.items[:3]))
     clock("Export CSV", lambda: to_bytes(rules, "csv"))
@@ -114,6 +125,14 @@ def command_line(path):
         "Findings": ["findings"],
         "Hot spots": ["compare"],
         "Two slices": ["compare", "--first", "weekdays=weekend"],
+        "Categories": ["categories"],
+        "Bundles": ["bundles"],
+        "Moves": ["moves"],
+        "Scorecard": ["scorecard"],
+        "Segments": ["segments", "--by", "spend"],
+        "Coming back": ["repeats"],
+        "Second order": ["repeats", "--first-orders"],
+        "Kinds of trip": ["trips"],
         "Recommend": ["recommend"],
         "Export CSV": ["rules", *support, "-o", path.with_name("out") / "rules.csv"],
         "Report": ["report", "-o", path.with_name("out") / "report.html"],
@@ -140,7 +159,12 @@ def _click_through(clock, tab, name, count):
         "Read": lambda: tab.choose("Data", name),
         "Findings": lambda: tab.go("Findings"),
         "Reorder findings": lambda: tab.click("Extra baskets", "radio"),
+        "All findings": lambda: tab.click("All findings", "tab"),
+        "Categories": lambda: tab.click("Categories", "tab"),
+        "Bundles": lambda: tab.click("Bundles", "tab"),
+        "Back to the cards": lambda: tab.click("Bought together", "tab"),
         "Items": lambda: tab.go("Items"),
+        "Scorecard": lambda: tab.click("Scorecard", "tab"),
         "One item": lambda: tab.click("One item", "tab"),
         "Demand over time": lambda: tab.click("Over time", "tab"),
         "Back to the overview": lambda: tab.click("Overview", "tab"),
@@ -158,10 +182,14 @@ def _click_through(clock, tab, name, count):
         "Hot spots in the slice": lambda: tab.click("Hot spots", "tab"),
         "Change page": lambda: tab.go("Items"),
         "Slice": lambda: tab.click("Back to all baskets"),
+        "Segments": lambda: tab.go("Customers"),
+        "Coming back": lambda: tab.click("Coming back", "tab"),
+        "Second order": lambda: tab.click("Second order", "tab"),
+        "Kinds of trip": lambda: tab.click("Kinds of trip", "tab"),
         "Recommend": lambda: tab.go("Recommend"),
         "Suggest": lambda: tab.click("Add"),
-        "Report": lambda: tab.go("Report"),
-        "Preview and save it": lambda: tab.click("Preview and download").download("Download"),
+        "Moves": lambda: tab.go("Report"),
+        "Report": lambda: tab.click("Preview and download").download(re.compile("Download(?! slides)")),
         "Back to findings": lambda: tab.page.get_by_label("Close", exact=True).click() or tab.go("Findings"),
         "Roll up": lambda: tab.choose("Level", "category"),
     }
