@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from mining import Settings, Study
+from mining import Pin, Settings, Slice, Study
+from mining.analysis.privacy import names_customers
 from mining.cli import main
 from mining.export.report import compose
 from mining.library.library import Library
@@ -72,3 +73,21 @@ def test_only_a_studys_owner_can_download_a_list_or_look_up_a_customer(browser, 
         assert "40 customers bought tea" in guest.go("Report").text
         assert "40 customers bought tea" in str(sent) and not ID.search(str(sent))
         assert not ID.search(Library.at(home).studies.behind(link.partition("share=")[2]).settings)
+
+        with owner.open("items").rerun() as page:
+            page.get_by_test_id("stSidebar").get_by_text("Slice", exact=True).click()
+        owner.choose("Other columns", "customer=card-701")
+        assert "card-701" in owner.text and not ID.search(owner.page.url)
+        assert "only its owner can open it" in guest.open(link).text and not ID.search(str(sent))
+
+
+def test_a_customer_is_noticed_in_any_slice_pin_or_grouping():
+    one, other = Slice(attributes="customer=card-701"), Slice(attributes="payment=card")
+    for slice, by, expected in (one, "customer", True), (other, "store", False):
+        ways = [
+            {"slice": slice},
+            {"two_slices": {"second": slice}},
+            {"pins": [Pin("items", slice=slice)]},
+            {"across": {"by": by}},
+        ]
+        assert [names_customers(Settings(**way)) for way in ways] == [expected] * 4

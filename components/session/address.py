@@ -8,6 +8,7 @@ from components.session import choices, datasets, state
 from components.session.choices import Choice
 from components.session.owners import library
 from components.text import plain
+from mining.analysis.privacy import names_customers
 from mining.errors import InputError
 from mining.reading.attached import ATTACHABLE
 from mining.settings import Settings
@@ -39,7 +40,13 @@ def _read_link(link: str) -> None:
     elif study.owner == session.owner:
         session.open(lambda: choices.of_study(study))
     else:
-        session.open(lambda: replace(choices.of_study(study), kept=None, link=link))
+        session.open(lambda: _for_guest(choices.of_study(study), link))
+
+
+def _for_guest(choice: Choice, link: str) -> Choice:
+    if names_customers(choice.settings):
+        raise InputError("This study looks at single customers, so only its owner can open it.")
+    return replace(choice, kept=None, link=link)
 
 
 def _read_view() -> None:
@@ -71,7 +78,9 @@ def write() -> None:
     dataset, wanted = choice.dataset, {}
     if choice.link:
         wanted = {"share": choice.link}
-    elif not dataset.is_private and choice != Choice.of(datasets.SUPERMARKET):
+    elif not (
+        dataset.is_private or names_customers(choice.settings) or choice == Choice.of(datasets.SUPERMARKET)
+    ):
         wanted = {"data": dataset.key, "view": choice.settings.to_address()}
         own, used = datasets.own_tables(dataset.key), dataset.attached_keys
         wanted |= {kind: used.get(kind, "") for kind in ATTACHABLE if used.get(kind) != own.get(kind)}

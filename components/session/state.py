@@ -16,6 +16,7 @@ from components.session.choices import Choice
 from components.session.memory import Visit, memory, visits
 from components.session.merging import merged
 from components.session.owners import library
+from mining.analysis.privacy import names_customers
 from mining.errors import InputError
 from mining.library.datasets import Dataset
 from mining.library.index import Step
@@ -175,6 +176,8 @@ def keep(changed: Settings, step: str = "") -> None:
     now = settings()
     if is_read_only() and _words(changed) != _words(now):
         session().notices.append(READ_ONLY)
+    elif is_read_only() and names_customers(changed):
+        session().notices.append("Only the study's owner can look at single customers.")
     elif changed != now:
         session().change(replace(session().current, settings=changed), step)
 

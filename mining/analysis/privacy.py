@@ -1,6 +1,6 @@
 """What a report may say of a column's values without singling anyone out."""
 
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 
 from mining.analysis.derived import is_derived, kind_of
 from mining.baskets import Baskets
@@ -28,3 +28,12 @@ def identifies(column: str, baskets: Baskets) -> bool:
         return True
     people = baskets.info["customer"].n_unique() if baskets.has("customer") else len(baskets)
     return texts(baskets.info, column).n_unique() > min(_MOST_HARMLESS_VALUES, people / 2)
+
+
+def names_customers(chosen: object) -> bool:
+    """Whether some slice or grouping within these settings goes by the customers' ids."""
+    if isinstance(chosen, Slice):
+        return "customer" in chosen.values
+    if is_dataclass(chosen):
+        return getattr(chosen, "by", None) == "customer" or any(map(names_customers, vars(chosen).values()))
+    return isinstance(chosen, tuple) and any(map(names_customers, chosen))
