@@ -39,14 +39,10 @@ def _read_link(link: str) -> None:
         st.warning("This link has been revoked, or is cut short. Ask the study's owner for a new one.")
     elif study.owner == session.owner:
         session.open(lambda: choices.of_study(study))
+    elif names_customers(Settings.from_json(study.settings)):
+        st.warning("This study looks at single customers, so only its owner can open it.")
     else:
-        session.open(lambda: _for_guest(choices.of_study(study), link))
-
-
-def _for_guest(choice: Choice, link: str) -> Choice:
-    if names_customers(choice.settings):
-        raise InputError("This study looks at single customers, so only its owner can open it.")
-    return replace(choice, kept=None, link=link)
+        session.open(lambda: replace(choices.of_study(study), kept=None, link=link))
 
 
 def _read_view() -> None:
