@@ -13,7 +13,7 @@ from components.widgets import show
 from mining.analysis.scope import Scope
 from mining.errors import InputError
 from mining.reading.attached import ATTACHABLE, kind_asked
-from mining.reading.keep import entry_of
+from mining.reading.keep import UNKNOWN_VALUES, entry_of
 from mining.reading.previews import Preview, previews
 from mining.reading.reading import LAYOUT_WORDS
 
@@ -82,7 +82,8 @@ def _previews(scope: Scope, option: str, choices: tuple[Any, ...]) -> list[Previ
 def _keep_words(answer: Any, before: tuple[str, ...]) -> str:
     entries = [entry_of(text) for text in answer if text not in before]
     others = [f"{value}: {_NO_SALE[verdict]}" for _, value, verdict in entries if verdict != "sale"]
-    return ", ".join(others) or "All are sales"
+    sales = [f"{value}: sale" for _, value, _ in entries if value != UNKNOWN_VALUES]
+    return ", ".join(others or sales) or "All are sales"
 
 
 def value_words(value: object) -> str:

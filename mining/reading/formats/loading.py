@@ -177,7 +177,9 @@ def _tabulate(raw: Text | SplitCells, options: ReadOptions, **dialect: Any) -> T
     sample = sample_with_plain_ticks(raw.sample())
     if _is_wrapped(sample) and not options.separator:
         cells = raw.cells.to_series().fill_null("") if isinstance(raw, SplitCells) else raw.first_cells()
-        return _delimited(raw.name, "\n".join(cells).encode(), options)
+        data = "\n".join(cells).encode()
+        if isinstance(raw, SplitCells) or len(data) < len(raw.data):  # Or else there was nothing to unwrap.
+            return _delimited(raw.name, data, options)
     structure = find_structure(raw.name, sample, options, spaced=dialect.get("separator") == " ")
     table = raw.table(structure)
     if structure.padding and (rest := table.rest):

@@ -140,3 +140,7 @@ def test_receipt_numbers_may_have_thousands_separators(baskets_in):
 def test_a_category_may_be_spelled_in_several_ways(reading):
     baskets = reading("receipt,item,category\n1,ale,Drinks\n1,ham,Meat\n2,ale,DRINKS\n").baskets
     assert baskets.roll_up("category").items == ["Drinks", "Meat"]
+
+
+def test_a_header_that_no_separator_parts_is_not_unwrapped_for_ever(reading):
+    assert len(reading("[order,item,qty,price]\n[a,b]\n[a,c]\n", header=True).baskets) == 2
