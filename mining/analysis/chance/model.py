@@ -15,6 +15,7 @@ from scipy import sparse
 from mining.analysis.chance.quick import meeting_rate
 from mining.analysis.chance.strata import Strata
 from mining.analysis.chance.units import customers_of, numbered
+from mining.analysis.people import Customers
 from mining.baskets import Baskets
 from mining.core.rows import Rows
 from mining.core.sparse import Ints, incidence, singles
@@ -46,7 +47,10 @@ class Expected(NamedTuple):
 
 
 class Chance:
-    """The model of one set of baskets. `groupings` numbers each basket's store and month, where known."""
+    """The model of one set of baskets. `groupings` numbers each basket's store and month, where known.
+
+    `visits` has each basket's `time`, or null, and its `customer` as `people.Customers` numbers them.
+    """
 
     def __init__(
         self,
@@ -54,9 +58,9 @@ class Chance:
         width: int,
         groupings: Sequence[Ints],
         customers: Ints | None,
-        times: pl.Series | None = None,
+        visits: pl.DataFrame | None = None,
     ) -> None:
-        self.n, self.sizes, self.customers, self.times = len(rows), rows.sizes, customers, times
+        self.n, self.sizes, self.customers, self.visits = len(rows), rows.sizes, customers, visits
         self.by_basket = incidence(rows, width)
         self.by_item = self.by_basket.T.tocsr()
         self.counts = np.diff(self.by_item.indptr).astype(np.int64)
@@ -69,13 +73,11 @@ class Chance:
         groupings = [info["store"]] if baskets.has("store") else []
         groupings += [info["time"].dt.truncate("1mo")] if baskets.has("time") else []
         numbers = [numbered(column) for column in groupings]
-        return cls(
-            baskets.rows,
-            len(baskets.names),
-            numbers,
-            customers_of(baskets),
-            info.get_column("time", default=None),
-        )
+        visits = None
+        if baskets.has("customer"):
+            times = info.get_column("time", default=None)
+            visits = pl.DataFrame({"customer": Customers.of(baskets).numbers}).with_columns(time=times)
+        return cls(baskets.rows, len(baskets.names), numbers, customers_of(baskets), visits)
 
     @property
     def nbytes(self) -> int:

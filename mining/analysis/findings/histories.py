@@ -38,13 +38,17 @@ class Meetings(NamedTuple):
 
 def has_histories(chance: Chance) -> bool:
     """Whether any customer is known to have come twice."""
-    return chance.customers is not None and np.bincount(chance.customers, minlength=1).max() > 1
+    return (
+        chance.visits is not None
+        and chance.visits.filter(pl.col("customer") >= 0)["customer"].is_duplicated().any()
+    )
 
 
 def within_customers(chance: Chance, left: Ints, right: Ints) -> Meetings:
     """The meetings of pairs of item ids, in baskets that have customers."""
-    assert chance.customers is not None
-    spells, sizes = _spells(chance.customers, chance.times), chance.sizes
+    assert chance.visits is not None
+    customers, spells = chance.visits["customer"].to_numpy(), _spells(chance.visits)
+    sizes = chance.sizes * (customers >= 0)
     trips = np.bincount(spells)
     firsts = np.cumsum(trips) - trips
     width = sizes.max() + 1
@@ -64,21 +68,24 @@ def within_customers(chance: Chance, left: Ints, right: Ints) -> Meetings:
     by_item = chance.by_basket[by_spell].T.tocsr()
     index = by_item.indptr.astype(np.int64), by_item.indices.astype(np.uint32)
     baskets = spells[by_spell], sizes[by_spell], scales
-    about = chance.customers[by_spell[firsts]].astype(np.int64), firsts, trips, np.bincount(spells, sizes)
+    about = customers[by_spell[firsts]].astype(np.int64), firsts, trips, np.bincount(spells, sizes)
     scratch = np.full(chance.n, -1, np.int32), np.zeros(len(trips), np.int64)
     sums = np.zeros((5, len(left)))
     _sum_spells(index, baskets, about, pairs, scratch, sums)
     return Meetings(*sums)
 
 
-def _spells(customers: Ints, times: pl.Series | None) -> Ints:
-    """Number each basket's spell, in the order of the customers. With no times, a customer has one."""
-    trips = pl.len().cast(pl.Int64)
+def _spells(visits: pl.DataFrame) -> Ints:
+    """Number each basket's spell, in the order of the customers.
+
+    A customer with no times has one spell. The baskets of no customer share one, which is never counted.
+    """
+    customer, trips = pl.col("customer").cast(pl.Int64), pl.len().cast(pl.Int64)
     parts = (trips - 1) // _MOST_TRIPS_IN_SPELL + 1
-    earlier = pl.col("time").rank("min").fill_null(1).cast(pl.Int64) - 1
-    frame = pl.DataFrame({"customer": customers}).with_columns(time=pl.lit(0) if times is None else times)
-    spell = pl.col("customer") * len(customers) + (earlier * parts // trips).over("customer")
-    return frame.select(spell.rank("dense").cast(pl.Int64) - 1).to_series().to_numpy().copy()
+    earlier = pl.col("time").cast(pl.Int64).rank("min").fill_null(1).cast(pl.Int64) - 1
+    part = pl.when(customer >= 0).then((earlier * parts // trips).over("customer")).otherwise(0)
+    spell = (customer * len(visits) + part).rank("dense").cast(pl.Int64) - 1
+    return visits.select(spell).to_series().to_numpy().copy()
 
 
 @inline
@@ -132,7 +139,7 @@ def _sum_spells(index: Any, baskets: Any, about: Any, pairs: Any, scratch: Any, 
             while end < starts[rare + 1] and spells[holders[end]] == spell:
                 end += 1
             own, times, n = end - start, taken[spell], trips[spell]
-            if times == 0 or times == n or own == n:
+            if customers[spell] < 0 or times == 0 or times == n or own == n:
                 continue
             if customers[spell] != customer:
                 out[3, row] += gap**2

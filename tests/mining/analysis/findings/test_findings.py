@@ -95,7 +95,7 @@ def test_a_triple_beyond_its_pairs_is_a_finding(background, random):
 @pytest.mark.parametrize(("buyers", "holds"), [(1, False), (5, False), (60, True)])
 def test_a_pair_that_rests_on_a_handful_of_customers_is_no_finding(background, random, buyers, holds):
     customers = random.integers(100, 3000, 20_000)
-    customers[:120], background[:120, :2] = np.arange(120) % buyers, True
+    customers[:120], background[:120, :2] = 1 + np.arange(120) % buyers, True
     survey = survey_pairs(from_matrix(background, customer=customers.astype(str)))
     assert sets(rank(survey, FindingOptions())) == ([{A, B}] if holds else [])
     assert survey.few_customers == (not holds)

@@ -65,7 +65,7 @@ def test_customers_who_always_take_both_are_not_called_just_the_same_people():
     assert verdicts(shortlist(from_matrix(held, customer=who.astype(str))))[TRIP] == (False, False)
 
 
-@pytest.mark.parametrize("ids", [None, "anonymous", "one basket each"])
+@pytest.mark.parametrize("ids", [None, "anonymous", "guest id", "one basket each"])
 def test_without_returning_customers_there_is_no_verdict(ids):
     baskets = shop()
     n = len(baskets)
@@ -76,6 +76,20 @@ def test_without_returning_customers_there_is_no_verdict(ids):
     if not ids:
         with pytest.raises(InputError, match="customers"):
             shortlist(baskets, verdict="same_trip")
+
+
+@pytest.mark.parametrize("guest", ["0", "99999"])
+def test_an_id_for_all_guests_counts_as_no_id(guest):
+    baskets = shop()
+    anonymous, shared = (
+        shortlist(
+            with_customers(baskets, [one if int(one) > 250 else other for one in baskets.info["customer"]]),
+            top=10,
+        )
+        for other in (None, guest)
+    )
+    assert verdicts(shared)[PEOPLE] == verdicts(anonymous)[PEOPLE] == (False, True)
+    assert shared.frame["trip_lift"][0] == anonymous.frame["trip_lift"][0] > 2
 
 
 def test_a_taste_that_comes_and_goes_is_not_one_trip():
