@@ -19,7 +19,7 @@ from mining.measures import Floats
 
 # The standard deviations of a week's log rate that are weighed, for either kind of wandering.
 _SIZES = np.geomspace(0.005, 2.5, 16)
-# Two weeks that are so many apart share 1/e of the lasting kind.
+# Two weeks that are so many apart share 1/e of the lasting kind, and a trend may part them by its size.
 _LASTING_WEEKS = 13
 
 
@@ -40,9 +40,9 @@ def reach(histories: Iterable[History], weeks: Ints, weights: Floats, noise: flo
     fit = np.sum([_log_likelihood(history, brief, lasting) for history in histories], axis=0)
     # The sizes are spaced by ratio. Larger ones are favoured, or a short history would pass for a calm one.
     chances = np.exp(fit - fit.max()) * np.cbrt(brief * lasting)
-    spreads = np.sqrt(
-        noise + brief**2 * (weights @ weights) + lasting**2 * (weights @ _kinship(weeks) @ weights)
-    )
+    # A season that is setting in cancels between weeks on either side, but not against earlier ones alone.
+    exposure = weights @ _kinship(weeks) @ weights + (weights @ weeks / _LASTING_WEEKS) ** 2
+    spreads = np.sqrt(noise + brief**2 * (weights @ weights) + lasting**2 * exposure)
 
     def beyond(distance: float) -> float:
         return 2 * ndtr(-distance / spreads) @ chances / chances.sum() - FALSE_SHARE
