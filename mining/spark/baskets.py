@@ -146,6 +146,8 @@ def _plan(stated: ReadOptions, products: Table | None, sample: Table) -> Plan:
     if (layout := plan.options.layout or "item-per-line") not in _LAYOUTS:
         message = f"This data reads as {LAYOUT_WORDS[layout]}. Spark needs an item or a basket on each line."
         raise InputError(message, "layout", _LAYOUTS)
+    if plan.packs:
+        raise InputError(f"This is {plan.export}, whose orders take rows in sequence. Read it without Spark.")
     if plan.options.fill_down:
         message = "Some lines lack a receipt id, and Spark cannot take it from the line above."
         raise InputError(f"{message} Fill it in, or turn off fill_down to leave them out.", "fill_down")

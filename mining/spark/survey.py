@@ -15,7 +15,7 @@ from mining.reading import Plan, ReadOptions, patterns
 from mining.reading.cleaning.items import Items, Tally, settle, timeline_of
 from mining.reading.column import Column, first_rows
 from mining.reading.detect.copies import row_digests
-from mining.reading.detect.status import MOST_VALUES
+from mining.reading.detect.status_doubts import MOST_VALUES
 from mining.reading.options import ADJUSTMENTS, DISCOUNTS, FIGURES
 from mining.reading.table import Table
 from mining.reading.values.layouts import LAYOUTS, Lines
