@@ -1,8 +1,6 @@
 """What the views of items and customers cost as the lines grow, and the also-bought table as the range does.
 
-Also whether any first purchase is said to bring a second order where none can.
-
-python -m benchmarks.habits [lines] [feed] [nulls]
+python -m benchmarks.habits [lines] [feed]
 
 Times are CPU seconds of all threads together.
 """
@@ -17,10 +15,7 @@ import polars as pl
 
 from benchmarks import tills
 from mining import Recommender, Study
-from mining.analysis.charges import charges_in
 from mining.analysis.overview.days import Days
-from mining.analysis.repeating.first_orders import judged
-from mining.analysis.repeating.orders import Orders
 from mining.baskets import Baskets
 from mining.core.rows import Rows
 
@@ -83,34 +78,7 @@ def feed() -> None:
         print(f"| {times * len(products.items):,} | {cost:.2f} |")
 
 
-def shuffled_verdicts(baskets: Baskets, seed: int, by_size: bool = False) -> int:
-    """How many items are called better or worse, with first orders shuffled among customers.
-
-    `by_size` swaps them only between orders of the same size, which keeps what size really has to do with it.
-    """
-    orders, rng = Orders.of(baskets, charges_in(baskets), None), np.random.default_rng(seed)
-    rows = orders.first.rows
-    sizes = rows.sizes * by_size
-    taken = np.empty(len(rows), np.int64)
-    taken[np.argsort(sizes, kind="stable")] = np.lexsort((rng.random(len(rows)), sizes))
-    found = judged(replace(orders, first=Baskets(rows.take(taken), baskets.catalog)))
-    return found.frame["verdict"].count()
-
-
-def nulls() -> None:
-    print("\n| First orders | Items judged | With a verdict | Shuffles of 50 with any | By size |")
-    print("|---|---:|---:|---:|---:|")
-    for name, read in {
-        "Online Retail": tills.online_retail,
-        "Complete Journey": tills.complete_journey,
-    }.items():
-        baskets = read()
-        real = Study(baskets).table("first_orders")["verdict"]
-        false = [sum(shuffled_verdicts(baskets, seed, by) > 0 for seed in range(50)) for by in (False, True)]
-        print(f"| {name} | {len(real):,} | {real.count()} | {false[0]} | {false[1]} |")
-
-
 if __name__ == "__main__":
-    for part in lines, feed, nulls:
+    for part in lines, feed:
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             part()

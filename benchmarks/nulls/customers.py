@@ -1,14 +1,19 @@
 """What is said of customers: segments' tastes, kinds of trip, and first orders that bring a second."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
 import mining
 from benchmarks import planted
-from benchmarks.habits import shuffled_verdicts
 from benchmarks.nulls.real import REAL, Table, with_customers
+from mining.analysis.charges import charges_in
 from mining.analysis.people import Customers
+from mining.analysis.repeating.first_orders import judged
+from mining.analysis.repeating.orders import Orders
 from mining.analysis.segments.tastes import tastes
+from mining.baskets import Baskets
 
 
 def segments(runs: int) -> Table:
@@ -40,6 +45,20 @@ def first_orders(runs: int) -> Table:
             [shuffled_verdicts(baskets, seed, by_size) for seed in range(runs)] for by_size in (False, True)
         )
         yield name, runs, *map(np.count_nonzero, claims)
+
+
+def shuffled_verdicts(baskets: Baskets, seed: int, by_size: bool = False) -> int:
+    """How many items are called better or worse, with first orders shuffled among customers.
+
+    `by_size` swaps them only between orders of the same size, which keeps what size really has to do with it.
+    """
+    orders, rng = Orders.of(baskets, charges_in(baskets), None), np.random.default_rng(seed)
+    rows = orders.first.rows
+    sizes = rows.sizes * by_size
+    taken = np.empty(len(rows), np.int64)
+    taken[np.argsort(sizes, kind="stable")] = np.lexsort((rng.random(len(rows)), sizes))
+    found = judged(replace(orders, first=Baskets(rows.take(taken), baskets.catalog)))
+    return found.frame["verdict"].count()
 
 
 EXPERIMENTS = [segments, trips, first_orders]
