@@ -13,6 +13,7 @@ from mining.analysis.chance.levels import HANDFUL
 from mining.analysis.chance.model import Chance, Expected
 from mining.analysis.chance.significance import excess_p
 from mining.core.compiling import kernel
+from mining.core.rows import Rows
 from mining.core.sparse import Ints
 from mining.measures import Floats
 
@@ -32,16 +33,35 @@ def by_customer(
     That is how much more the share of the rarer item's baskets that hold the other varies by customer than it
     would if baskets were independent.
     """
+    index = chance.by_item.indptr.astype(np.int64), chance.by_item.indices.astype(np.uint32)
+    return _judge(chance, index, left, right, expected, cutoff)
+
+
+def widely_bought_sets(
+    chance: Chance, sets: Rows, counts: Ints, expected: Expected, cutoffs: Floats
+) -> NDArray[np.bool_]:
+    """`widely_bought`, for itemsets of any length that `counts` baskets hold."""
+    starts = np.append(0, np.cumsum(counts))
+    index, own = (starts, np.zeros(starts[-1], np.uint32)), np.arange(len(counts))
+    by_item, by_basket = ((one.indptr, one.indices) for one in (chance.by_item, chance.by_basket))
+    _find_holders((sets.starts, sets.ids), by_item, by_basket, index)
+    return _judge(chance, index, own, own, expected, cutoffs)[0]
+
+
+def _judge(
+    chance: Chance, index: tuple[Ints, Ints], left: Ints, right: Ints, expected: Expected, cutoff: Any
+) -> tuple[NDArray[np.bool_], Floats]:
+    """`index` has the starts and the baskets of the rows that `left` and `right` name."""
     if chance.customers is None or not len(left):
         return np.ones(len(left), np.bool_), np.ones(len(left))
     # Only the rarer item's baskets are walked for each pair; the other's are marked once for all its pairs.
-    swap = chance.counts[left] < chance.counts[right]
+    sizes = np.diff(index[0])
+    swap = sizes[left] < sizes[right]
     common, rare = np.where(swap, right, left), np.where(swap, left, right)
     order = np.argsort(common, kind="stable")
     pairs = np.array([order, common[order], rare[order]], np.int64)
     trade = np.bincount(chance.customers, chance.sizes * (chance.sizes - 1))
     trade = trade / max(trade.sum(), 1)
-    index = chance.by_item.indptr.astype(np.int64), chance.by_item.indices.astype(np.uint32)
     scratch = np.full(chance.n, -1, np.int32), *np.zeros((3, len(trade)), np.uint32)
     figures = np.empty((4, len(left)))
     # A kernel would keep a constant of another file in its cache, so the handful is passed in.
@@ -50,6 +70,26 @@ def by_customer(
     # What chance would give those regulars goes too, or one id for all guests would sink every pair.
     remaining = Expected(expected.mean * rest, expected.variance * rest)
     return (buyers > HANDFUL) & (excess_p(counts.astype(np.int64), remaining) <= cutoff), effect
+
+
+@kernel
+def _find_holders(sets: Any, by_item: Any, by_basket: Any, index: Any) -> None:
+    """Each is a pair of starts and entries. A set's baskets are among those of its rarest item."""
+    wanted = np.full(len(by_item[0]), -1, np.int64)
+    for row in range(len(sets[0]) - 1):
+        items = sets[1][sets[0][row] : sets[0][row + 1]]
+        rarest, at = items[0], index[0][row]
+        for item in items:
+            wanted[item] = row
+            if by_item[0][item + 1] - by_item[0][item] < by_item[0][rarest + 1] - by_item[0][rarest]:
+                rarest = item
+        for basket in by_item[1][by_item[0][rarest] : by_item[0][rarest + 1]]:
+            held = 0
+            for line in range(by_basket[0][basket], by_basket[0][basket + 1]):
+                held += wanted[by_basket[1][line]] == row
+            if held == len(items) and at < index[0][row + 1]:
+                index[1][at] = basket
+                at += 1
 
 
 @kernel

@@ -7,7 +7,8 @@ from scipy.special import comb
 from mining.analysis.arguments import job_for
 from mining.analysis.chance import significance
 from mining.analysis.chance.levels import bonferroni
-from mining.analysis.chance.model import Chance
+from mining.analysis.chance.model import Chance, Expected
+from mining.analysis.chance.regulars import widely_bought_sets
 from mining.analysis.chance.rules import STAGE, expect_rules
 from mining.analysis.findings import evidence
 from mining.analysis.findings.survey import beyond_chance, testable
@@ -19,6 +20,8 @@ from mining.core.sparse import Ints
 from mining.errors import InputError
 from mining.measures import Floats
 from mining.rules import Rules
+
+_BATCH_BASKETS = 1_000_000
 
 
 def assess(baskets: Baskets, rules: Rules, job: Job | None = None) -> Table:
@@ -40,13 +43,19 @@ def assess(baskets: Baskets, rules: Rules, job: Job | None = None) -> Table:
     cutoffs = _cutoffs(baskets, chance, rules.antecedents.sizes, rules.consequents.sizes, job)
     counts, expected = rules.counts.both, expect_rules(baskets, chance, rules, job)
     p_values = job.run(STAGE, lambda: significance.excess_p(counts, expected))
+    tested = pl.DataFrame({"count": counts, "expected": expected.mean, "p_value": p_values})
+    holds = tested.select(evidence.passes(pl.lit(cutoffs))).to_series().to_numpy().copy()
+
+    def without_regulars(rows: Ints) -> None:
+        sets, figures = rules.itemsets.rows.take(rules.origins[rows]), (figure[rows] for figure in expected)
+        holds[rows] = widely_bought_sets(chance, sets, counts[rows], Expected(*figures), cutoffs[rows])
+
+    if chance.customers is not None:
+        batches = np.array_split(np.flatnonzero(holds), counts[holds].sum() // _BATCH_BASKETS + 1)
+        job.map("Counting customers", without_regulars, batches)
+    adjusted = pl.col("count") / pl.col("expected")
     return Table(
-        pl.DataFrame({"count": counts, "expected": expected.mean, "p_value": p_values}).select(
-            "expected",
-            adjusted_lift=pl.col("count") / pl.col("expected"),
-            p_value="p_value",
-            holds_up=evidence.passes(pl.lit(cutoffs)),
-        )
+        tested.select("expected", adjusted_lift=adjusted, p_value="p_value", holds_up=pl.Series(holds))
     )
 
 

@@ -27,6 +27,18 @@ def test_a_rule_of_two_items_gets_the_figures_and_the_verdict_of_its_finding(sup
     np.testing.assert_allclose(both["adjusted_lift"], both["adjusted_lift_right"])
 
 
+@pytest.mark.parametrize(("buyers", "holds"), [(2, False), (100, True)])
+def test_a_rule_of_any_length_that_is_the_order_of_a_few_regulars_does_not_hold_up(buyers, holds):
+    random = np.random.default_rng(0)
+    lists = [random.choice(40, 3, replace=False) for _ in range(5000)]
+    lists[:100] = [[0, 1, 2]] * 100
+    customers = np.append(1 + np.arange(100) % buyers, random.integers(200, 2000, 4900))
+    lines = {"receipt": np.repeat(np.arange(5000), 3), "customer": np.repeat(customers, 3)}
+    baskets = read_baskets(pl.DataFrame(lines | {"item": np.concatenate(lists)}), item="item")
+    rules = assessed(baskets, min_count=90, min_confidence=0, max_consequent=None)
+    assert rules["holds_up"].to_list() == [holds] * 12
+
+
 def test_a_verdict_does_not_depend_on_the_other_rules(supermarket, monkeypatch):
     rules = mine_rules(supermarket, min_count=60, min_confidence=0.2, max_consequent=2)
     some = np.random.default_rng(0).permutation(len(rules))[:200]
