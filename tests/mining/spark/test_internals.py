@@ -18,7 +18,9 @@ def test_files_are_read_through_hadoop(cluster, tmp_path):
     pq.write_table(pa.table({"item": ["milk"]}, metadata={"till": "7"}), file)
     path = internals.hadoop_path(cluster, file.as_uri())
     assert internals.first_bytes(cluster, path, 4) == b"PAR1"
-    assert [internals.parquet_note(cluster, path, key) for key in ("till", "other")] == ["7", None]
+    footers = [internals.parquet_footer(cluster, path, key) for key in ("till", "other")]
+    assert footers == [(["item"], "7"), (["item"], None)]
+    assert internals.exists(cluster, str(file)) and not internals.exists(cluster, str(tmp_path / "*.parquet"))
 
 
 def test_no_other_module_uses_private_parts():
