@@ -24,7 +24,7 @@ def read() -> str:
     elif "data" in given:
         _read_view()
     elif "study" in given:
-        st.warning(
+        session.warnings.append(
             "This address is for a study that is not in your library. Its owner can share it with you."
         )
     elif last := next(iter(studies.of(session.owner)), None):
@@ -36,11 +36,13 @@ def read() -> str:
 def _read_link(link: str) -> None:
     session = state.session()
     if (study := library().studies.behind(link)) is None:
-        st.warning("This link has been revoked, or is cut short. Ask the study's owner for a new one.")
+        session.warnings.append(
+            "This link has been revoked, or is cut short. Ask the study's owner for a new one."
+        )
     elif study.owner == session.owner:
         session.open(lambda: choices.of_study(study))
     elif names_customers(Settings.from_json(study.settings)):
-        st.warning("This study looks at single customers, so only its owner can open it.")
+        session.warnings.append("This study looks at single customers, so only its owner can open it.")
     else:
         session.open(lambda: replace(choices.of_study(study), kept=None, link=link))
 
@@ -48,7 +50,7 @@ def _read_link(link: str) -> None:
 def _read_view() -> None:
     session, offered, given = state.session(), datasets.shared(), st.query_params
     if given["data"] not in offered:
-        st.warning(f"This link is for {plain(given['data'])}, which this server does not offer.")
+        session.warnings.append(f"This link is for {plain(given['data'])}, which this server does not offer.")
         return
     dataset, kinds = offered[given["data"]], [kind for kind in ATTACHABLE if kind in given]
     if "view" not in given and not kinds:
@@ -61,7 +63,7 @@ def _read_view() -> None:
     try:
         settings = Settings.from_address(given["view"]) if "view" in given else choice.settings
     except InputError:
-        st.warning("This link is damaged, perhaps cut short, so it opens the sample instead.")
+        session.warnings.append("This link is damaged, perhaps cut short, so it opens the sample instead.")
         return
     session.request(replace(choice, settings=settings), only_looking=True)
 

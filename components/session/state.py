@@ -37,6 +37,7 @@ class Session:
     problem: InputError | None = None
     unsaved: str = ""  # Why the last change is not in the library.
     notices: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # Markdown, shown until a page has been drawn whole.
     can_undo: bool = False  # Whether the study's latest step was taken in this tab.
     _unsaved_steps: list[tuple[str, str, str]] = field(default_factory=list)
     _step: str = ""  # What to call `pending`, if it can be undone.

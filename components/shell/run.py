@@ -48,8 +48,11 @@ def run(page: Any, pages: Mapping[Any, str], hide: Callable[[set[str]], None]) -
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.title(page.title, anchor=False, width="content")
         undo, subject = st.empty(), st.empty()
-    warning, problem, notice, status = (st.empty() for _ in range(4))
-    misfits = _take_in(session.pending, status) if session.pending and not session.problem else []
+    said, (warning, problem, notice, status) = st.container(), (st.empty() for _ in range(4))
+    if session.pending and not session.problem and (misfits := _take_in(session.pending, status)):
+        session.warnings.append(_misfit_words(misfits))
+    for words in session.warnings:
+        said.warning(words)
     with data_controls:
         sign_in.account()
         sources.picker()
@@ -67,6 +70,7 @@ def run(page: Any, pages: Mapping[Any, str], hide: Callable[[set[str]], None]) -
     session.note_page(None if name == "library" else name)
     if name == "library":  # It must work when the open data does not.
         subject.markdown(plain(session.current.dataset.name), width="content")
+        session.warnings.clear()
         page.run()
         return
     study = None
@@ -77,9 +81,8 @@ def run(page: Any, pages: Mapping[Any, str], hide: Callable[[set[str]], None]) -
         # A choice that this level lacks is only set aside, and is back in force at its own level.
         fitted, set_aside = fit_choices(study)
         study = st.session_state.study = study.under(fitted)
-        if (misfits := misfits + _felt_on(name, set_aside)) and not session.problem:
-            lines = "".join(f"\n- {plain(misfit.message)}" for misfit in misfits)
-            problem.warning(f"Some settings do not fit this data.{lines}", icon=":material/rule:")
+        if (misfits := _felt_on(name, set_aside)) and not session.problem:
+            problem.warning(_misfit_words(misfits), icon=":material/rule:")
         if scoped := name != "data" and study.has_receipts:
             with st.sidebar:
                 _scope(study)
@@ -93,6 +96,7 @@ def run(page: Any, pages: Mapping[Any, str], hide: Callable[[set[str]], None]) -
     finally:
         if study:  # From here on, only the bounded memory keeps results.
             study.cache.kept.clear()
+    session.warnings.clear()  # Not reached if the page starts itself again, as Findings does for its triples.
 
 
 @st.fragment(run_every=86400)
@@ -127,6 +131,10 @@ def _read_new_tables(study: Study, before: Mapping[str, str]) -> None:
     for kind, key in study.dataset.attached_keys.items():
         if kind not in READ_WITH_SALES and key not in (before.get(kind), own.get(kind)):
             study.attached(kind)
+
+
+def _misfit_words(misfits: list[Misfit]) -> str:
+    return "Some settings do not fit this data." + "".join(f"\n- {plain(one.message)}" for one in misfits)
 
 
 def _felt_on(page: str, misfits: list[Misfit]) -> list[Misfit]:

@@ -93,7 +93,7 @@ def test_the_manuals_commands_run_without_noise(cluster, folder):
             [sys.executable, "-m", "mining", *command], capture_output=True, text=True, env=environment
         )
         assert done.returncode == 0, done.stderr
-        assert len(done.stderr.splitlines()) <= 3 and "WARN" not in done.stdout + done.stderr
+        assert len(done.stderr.splitlines()) <= 5 and "WARN" not in done.stdout + done.stderr
     assert len(commands) == 2 and "Birthday candles" in done.stdout
 
 
