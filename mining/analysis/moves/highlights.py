@@ -1,5 +1,6 @@
 """A few plain facts about the baskets, each a count out of a count, for the top of the report."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -58,7 +59,7 @@ def _leaders(baskets: Baskets, noun: str) -> Iterator[Fact]:
         known = owners >= 0
         totals = np.bincount(owners[known], amounts[known])[np.bincount(owners[known]) > 0]
         if len(totals) >= _LEAST_RANKED and totals.sum() > 0:
-            top = len(totals) // 5
+            top = math.ceil(len(totals) / 5)  # As many as the segment of that name has.
             share = np.sort(totals)[-top:].sum() / totals.sum()
             words = f"of {what}{whose} come from the top fifth of {of} ({top:,} of {len(totals):,})."
             yield fact, top, len(totals), share, words

@@ -20,7 +20,7 @@ def test_the_samples_facts_are_those_of_its_lines():
     lines = baskets.info[baskets.rows.owners].with_columns(baskets.lines["amount"], item=baskets.rows.ids)
     for fact, column in ("top_customers", "customer"), ("top_items", "item"):
         sales = lines.drop_nulls(column).group_by(column).agg(pl.sum("amount"))["amount"]
-        top = len(sales) // 5
+        top = -(-len(sales) // 5)
         assert facts[fact] == pytest.approx([top, len(sales), sales.top_k(top).sum() / sales.sum()])
     assert facts["busiest_weekday"][0] == max(
         Counter(time.weekday() for time in baskets.info["time"]).values()
