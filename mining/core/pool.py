@@ -43,7 +43,8 @@ class Pool:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self._threads = ThreadPoolExecutor(size + _MOST_JOBS, thread_name_prefix="basketlens")
+        # Each thread keeps memory of its own, so the spare ones start only when they are needed.
+        self._usual, self._spare = (ThreadPoolExecutor(most, "basketlens") for most in (size, _MOST_JOBS))
         self._running: set[object] = set()
 
     def room(self, own: int) -> int:
@@ -58,7 +59,7 @@ class Pool:
                 self._running.remove(perform)
 
         self._running.add(perform)
-        return self._threads.submit(perform)
+        return (self._usual if len(self._running) <= self.size else self._spare).submit(perform)
 
 
 @cache
