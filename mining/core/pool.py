@@ -52,13 +52,14 @@ class Pool:
         return max(self.size - len(self._running), 0 if own else 1)
 
     def submit(self, work: Callable[[Any], R], task: Any) -> Future[R]:
+        self._running.add(token := object())
+
         def perform() -> R:
             try:
                 return work(task)
             finally:
-                self._running.remove(perform)
+                self._running.remove(token)
 
-        self._running.add(perform)
         return (self._usual if len(self._running) <= self.size else self._spare).submit(perform)
 
 

@@ -1,5 +1,7 @@
+import gc
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -105,6 +107,18 @@ def test_a_failure_stops_the_other_tasks_and_leaves_the_job_usable(error):
         job.map("Working", work, [False, True])
     assert ended.wait(30)
     assert job.run("Working", lambda: job.stop[0]) == 0
+
+
+def test_a_finished_task_is_let_go_without_the_garbage_collector():
+    freed, task = threading.Event(), {"a large file"}
+    weakref.finalize(task, freed.set)
+    gc.disable()
+    try:
+        Job().map("Working", len, [task])
+        del task
+        assert freed.wait(10)
+    finally:
+        gc.enable()
 
 
 def test_a_job_reads_a_good_file_after_a_bad_one(tmp_path):
