@@ -185,7 +185,6 @@ def _click_through(clock, tab, name, count):
         "Segments": lambda: tab.go("Customers"),
         "Coming back": lambda: tab.click("Coming back", "tab"),
         "Second order": lambda: tab.click("Second order", "tab"),
-        "Kinds of trip": lambda: tab.click("Kinds of trip", "tab"),
         "Recommend": lambda: tab.go("Recommend"),
         "Suggest": lambda: tab.click("Add"),
         "Moves": lambda: tab.go("Report"),
