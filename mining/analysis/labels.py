@@ -19,10 +19,11 @@ _WORD = re.compile(r"\w+")
 
 
 class Label(NamedTuple):
-    """`category` is empty where it is unknown, or the name says it already. `str` gives both."""
+    """`category` is the item's `home`, unless the name says it already. `str` gives name and category."""
 
     name: str
     category: str = ""
+    home: str = ""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.category})" if self.category else self.name
@@ -48,7 +49,7 @@ def labels(catalog: pl.DataFrame, items: Iterable[str]) -> dict[str, Label]:
         name=pl.when(composed).then(pl.format("{} #{}", words, item)).otherwise(item),
         category=pl.when(composed).then(coarser).otherwise(category),
     )
-    found = {item: Label(name, _unless_said(category, name)) for item, name, category in rows.iter_rows()}
+    found = {item: Label(name, _unless_said(home, name), home or "") for item, name, home in rows.iter_rows()}
     return {item: found.get(item) or Label(item) for item in wanted}
 
 

@@ -111,11 +111,11 @@ def _card(row: dict[str, Any], findings: Findings, named: dict[str, Label]) -> C
     def joined(words: list[str]) -> str:
         return f"{' + '.join(words[:-1])}{link}{words[-1]}"
 
-    if len(set(categories)) == 1:
-        under = categories[0]
+    if not any(categories) or len({label.home for label in own}) == 1:
+        under = max(categories)
         full_title = str(Label(joined(names), under))
     else:
-        under = joined([label.category or label.name for label in own])
+        under = joined([label.home or label.name for label in own])
         full_title = joined([str(label) for label in own])
     amounts = _amounts(row, findings)
     return Card(

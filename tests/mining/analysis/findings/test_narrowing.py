@@ -79,6 +79,12 @@ def test_a_card_gives_the_categories(study, facts):
     assert (card.categories, card.full_title) == (f"{gin} → {limes}", f"Gin ({gin}) → Limes ({limes})")
 
 
+def test_a_name_that_says_its_category_is_not_shown_as_one(study):
+    assert (
+        study.changed(finding={"items": ["Baby wipes", "Diapers"]}).entry("finding").card.categories == "Baby"
+    )
+
+
 def test_the_heatmap_has_the_figures_of_findings_at_its_level(study, facts):
     around = study.changed(category_pairs={"around": facts["Gin"]["category"], "categories_shown": 8})
     pairs, rolled = around.result("category_pairs"), study.changed(level="category")
