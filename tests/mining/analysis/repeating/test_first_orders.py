@@ -64,10 +64,11 @@ def test_one_days_crowd_is_not_many_witnesses():
 
 
 def test_shuffled_first_orders_of_a_real_shop_bring_nobody_back(public_data):
-    from benchmarks import habits, tills
+    from benchmarks import tills
+    from benchmarks.nulls.customers import shuffled_verdicts
 
     retail = tills.online_retail()
-    assert sum(habits.shuffled_verdicts(retail, seed, by_size) for seed in (0, 1) for by_size in (0, 1)) == 0
+    assert sum(shuffled_verdicts(retail, seed, by_size) for seed in (0, 1) for by_size in (0, 1)) == 0
 
 
 def test_one_days_receipts_are_one_order_and_charges_are_no_purchase():
