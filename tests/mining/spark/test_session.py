@@ -94,7 +94,7 @@ def test_the_manuals_commands_run_without_noise(cluster, folder):
         )
         assert done.returncode == 0, done.stderr
         assert len(done.stderr.splitlines()) <= 5 and "WARN" not in done.stdout + done.stderr
-    assert len(commands) == 2 and "Birthday candles" in done.stdout
+    assert len(commands) == 2 and "Potted basil" in done.stdout
 
 
 def test_the_manuals_python_runs(shared, folder):
